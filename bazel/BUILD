@@ -1,0 +1,5 @@
+config_setting(
+    name = "warnings_are_errors",
+    define_values = {"warnings": "errors"},
+    visibility = ["//visibility:public"],
+)

@@ -1,0 +1,55 @@
+// Rounding from float to the 16-bit floats.
+
+#ifndef PHILOX_MATH_FLOAT16_H_
+#define PHILOX_MATH_FLOAT16_H_
+
+#include "philox/math/lanes.h"
+#include "philox/portability.h"
+#include "philox/value_types.h"
+
+namespace philox::math {
+
+// The bits of the finite H nearest to `x`, ties to even, in the low half of
+// each lane. `x` is not NaN.
+template <typename H, typename F>
+PHILOX_FORCE_INLINE typename F::Unsigned RoundToFloat16(F x) {
+  using U = typename F::Unsigned;
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800 && __CUDACC_VER_MAJOR__ >= 13
+  uint16_t bits;
+  if constexpr (internal::kIsSame<H, Half>) {
+    asm("cvt.rn.satfinite.f16.f32 %0, %1;" : "=h"(bits) : "f"(x.raw));
+  } else {
+    asm("cvt.rn.satfinite.bf16.f32 %0, %1;" : "=h"(bits) : "f"(x.raw));
+  }
+  return U(bits);
+#else
+  const U sign = ToBits(x) >> 16 & 0x8000;
+  const F magnitude = AtMost(Abs(x), H::kLargest);
+  if constexpr (internal::kIsSame<H, Half>) {
+    // A float 2^13 times as large has the half's ULP, so a sum with it rounds
+    // once, subnormals included, and its low bits count ULPs of the half.
+    const U binade = ToBits(AtLeast(magnitude, 0x1p-14f)) & 0x7F800000;
+    const U shifter = binade + (13 << 23);
+    const U steps = ToBits(magnitude + FromBits(shifter)) - shifter;
+    return sign | ((binade >> 13) - ((127 - 14) << 10) + steps);
+  } else {
+    const U bits = ToBits(magnitude);
+    return sign | (bits + 0x7FFF + (bits >> 16 & 1)) >> 16;
+  }
+#endif
+}
+
+// The greatest finite H that is at most `x`, if there is one.
+template <typename H>
+PHILOX_FORCE_INLINE Exact<float> FloorToFloat16(Exact<float> x) {
+  const uint32_t bits = RoundToFloat16<H>(x).raw;
+  const Exact<float> nearest =
+      static_cast<float>(H{static_cast<uint16_t>(bits)});
+  const uint32_t below = nearest > 0 ? bits - 1 : (bits | 0x8000) + 1;
+  return nearest <= x ? nearest
+                      : static_cast<float>(H{static_cast<uint16_t>(below)});
+}
+
+}  // namespace philox::math
+
+#endif  // PHILOX_MATH_FLOAT16_H_

@@ -1,0 +1,206 @@
+// Numbers whose arithmetic gives the same bits on every machine.
+//
+// All of the library's math is written once, as templates over Lanes<T, Isa>:
+// one T in scalar code and CUDA, or a SIMD vector of them. Every operator is
+// one correctly rounded step, and `a * b + c` is never fused: write Fma.
+//
+//   template <typename F>
+//   PHILOX_FORCE_INLINE F Hypot(F x, F y) { return Sqrt(Fma(x, x, y * y)); }
+//
+//   float h = Hypot<philox::math::Exact<float>>(3.0f, 4.0f).raw;
+
+#ifndef PHILOX_MATH_LANES_H_
+#define PHILOX_MATH_LANES_H_
+
+#include "philox/math/scalar_isa.h"
+#include "philox/portability.h"
+
+namespace philox::math {
+
+template <typename T, typename Isa>
+struct Lanes;
+
+// One lane.
+template <typename T>
+using Exact = Lanes<T, ScalarIsa>;
+
+// T is float, double, or an integer of 32 or 64 bits.
+template <typename T, typename Isa>
+struct Lanes {
+  using Element = T;
+  using Raw = typename Isa::template Vector<T>;
+  // Has &&, ||, ! and Any(). Lanes of one width share it.
+  using Mask = typename Isa::template Mask<internal::UnsignedLike<T>>;
+  template <typename Other>
+  using With = Lanes<Other, Isa>;
+  using Unsigned = With<internal::UnsignedLike<T>>;
+  using Signed = With<internal::SignedLike<T>>;
+  using Float = With<internal::FloatLike<T>>;
+
+  Raw raw;
+
+  Lanes() = default;
+  // NOLINTBEGIN(google-explicit-constructor): scalars mix freely with lanes.
+  PHILOX_FORCE_INLINE constexpr Lanes(T value) : raw(Isa::Broadcast(value)) {}
+  template <typename Other,
+            typename = internal::EnableIf<internal::kIsSame<Other, ScalarIsa>>>
+  PHILOX_FORCE_INLINE Lanes(Lanes<T, Other> value) : Lanes(value.raw) {}
+  // NOLINTEND(google-explicit-constructor)
+
+  PHILOX_FORCE_INLINE static Lanes Of(const Raw& raw) {
+    Lanes lanes;
+    lanes.raw = raw;
+    return lanes;
+  }
+
+  // The same bits as another type of this width.
+  template <typename To>
+  PHILOX_FORCE_INLINE With<To> As() const {
+    return With<To>::Of(Isa::template Reinterpret<To>(raw));
+  }
+  // The nearest float to an integer, or a float truncated to a signed integer
+  // that it fits. Only Exact converts between widths.
+  template <typename To>
+  PHILOX_FORCE_INLINE With<To> ConvertTo() const {
+    return With<To>::Of(Isa::template Convert<To>(raw));
+  }
+
+  // Floats, and integers that wrap.
+  PHILOX_FORCE_INLINE friend Lanes operator+(Lanes a, Lanes b) {
+    return Of(Isa::Add(a.raw, b.raw));
+  }
+  PHILOX_FORCE_INLINE friend Lanes operator-(Lanes a, Lanes b) {
+    return Of(Isa::Sub(a.raw, b.raw));
+  }
+
+  // Floats.
+  PHILOX_FORCE_INLINE friend Lanes operator-(Lanes a) {
+    return Of(Isa::Negate(a.raw));
+  }
+  PHILOX_FORCE_INLINE friend Lanes operator*(Lanes a, Lanes b) {
+    return Of(Isa::Mul(a.raw, b.raw));
+  }
+  PHILOX_FORCE_INLINE friend Lanes operator/(Lanes a, Lanes b) {
+    return Of(Isa::Div(a.raw, b.raw));
+  }
+  PHILOX_FORCE_INLINE friend Lanes Fma(Lanes a, Lanes b, Lanes c) {
+    return Of(Isa::Fma(a.raw, b.raw, c.raw));
+  }
+  // For finite a >= 2^-100. Zero is outside the domain.
+  PHILOX_FORCE_INLINE friend Lanes Sqrt(Lanes a) {
+    return Of(Isa::Sqrt(a.raw));
+  }
+  PHILOX_FORCE_INLINE friend Lanes Abs(Lanes a) { return Of(Isa::Abs(a.raw)); }
+  // `x` limited by a bound. Machines disagree on NaN and on the order of the
+  // zeros, so neither argument is NaN, and a zero bound has the sign that
+  // makes every machine return a zero `x`: AtMost(x, +0), AtLeast(x, -0).
+  PHILOX_FORCE_INLINE friend Lanes AtMost(Lanes x, Lanes bound) {
+    return Of(Isa::Min(bound.raw, x.raw));
+  }
+  PHILOX_FORCE_INLINE friend Lanes AtLeast(Lanes x, Lanes bound) {
+    return Of(Isa::Max(bound.raw, x.raw));
+  }
+
+  // Unsigned integers.
+  PHILOX_FORCE_INLINE friend Lanes operator&(Lanes a, Lanes b) {
+    return Of(Isa::And(a.raw, b.raw));
+  }
+  PHILOX_FORCE_INLINE friend Lanes operator|(Lanes a, Lanes b) {
+    return Of(Isa::Or(a.raw, b.raw));
+  }
+  PHILOX_FORCE_INLINE friend Lanes operator^(Lanes a, Lanes b) {
+    return Of(Isa::Xor(a.raw, b.raw));
+  }
+  PHILOX_FORCE_INLINE friend Lanes operator<<(Lanes a, int bits) {
+    return Of(Isa::ShiftLeft(a.raw, bits));
+  }
+  PHILOX_FORCE_INLINE friend Lanes operator>>(Lanes a, int bits) {
+    return Of(Isa::ShiftRight(a.raw, bits));
+  }
+  // The 64-bit product of the low halves of 64-bit lanes.
+  PHILOX_FORCE_INLINE friend Lanes MulLowHalves(Lanes a, Lanes b) {
+    return Of(Isa::MulLowHalves(a.raw, b.raw));
+  }
+
+  PHILOX_FORCE_INLINE friend Mask operator<(Lanes a, Lanes b) {
+    return Isa::Less(a.raw, b.raw);
+  }
+  PHILOX_FORCE_INLINE friend Mask operator<=(Lanes a, Lanes b) {
+    return Isa::LessEqual(a.raw, b.raw);
+  }
+  PHILOX_FORCE_INLINE friend Mask operator==(Lanes a, Lanes b) {
+    return Isa::Equal(a.raw, b.raw);
+  }
+  PHILOX_FORCE_INLINE friend Mask operator>(Lanes a, Lanes b) { return b < a; }
+  PHILOX_FORCE_INLINE friend Mask operator>=(Lanes a, Lanes b) {
+    return b <= a;
+  }
+  PHILOX_FORCE_INLINE friend Mask operator!=(Lanes a, Lanes b) {
+    return !(a == b);
+  }
+  PHILOX_FORCE_INLINE friend Lanes Select(Mask mask, Lanes a, Lanes b) {
+    return Of(Isa::Select(mask, a.raw, b.raw));
+  }
+};
+
+template <typename F>
+PHILOX_FORCE_INLINE typename F::Unsigned ToBits(F x) {
+  return x.template As<typename F::Unsigned::Element>();
+}
+
+template <typename U>
+PHILOX_FORCE_INLINE typename U::Float FromBits(U bits) {
+  return bits.template As<typename U::Float::Element>();
+}
+
+// The nearest float of the same width.
+template <typename I>
+PHILOX_FORCE_INLINE typename I::Float ToFloat(I integer) {
+  return integer.template ConvertTo<typename I::Float::Element>();
+}
+
+// The same, for bits read as a two's complement integer.
+template <typename U>
+PHILOX_FORCE_INLINE typename U::Float SignedToFloat(U bits) {
+  return ToFloat(bits.template As<typename U::Signed::Element>());
+}
+
+// The layout and limits of IEEE binary32 and binary64.
+template <typename T>
+struct Format {
+  static_assert(internal::kIsFloat<T>);
+  using Bits = internal::UnsignedLike<T>;
+  static constexpr bool kSingle = sizeof(T) == 4;
+  static constexpr int kFractionBits = kSingle ? 23 : 52;
+  static constexpr int kBias = kSingle ? 127 : 1023;
+  static constexpr Bits kSign = Bits{1} << (8 * sizeof(T) - 1);
+  static constexpr Bits kFraction = (Bits{1} << kFractionBits) - 1;
+  static constexpr Bits kOne = Bits{kBias} << kFractionBits;
+  static constexpr Bits kInfinity = ~kSign & ~kFraction;
+  static constexpr T kEpsilon = kSingle ? 0x1p-23 : 0x1p-52;
+  static constexpr T kTiniest = kSingle ? 0x1p-149 : 0x1p-1074;
+  static constexpr T kSmallestNormal = kSingle ? 0x1p-126 : 0x1p-1022;
+  static constexpr T kLargest =
+      kSingle ? 0x1.fffffep127 : 0x1.fffffffffffffp1023;
+};
+
+template <typename L>
+using FormatOf = Format<typename L::Float::Element>;
+
+// `x`, negated where the top bit of `word` is set.
+template <typename F>
+PHILOX_FORCE_INLINE F FlipSign(F x, typename F::Unsigned word) {
+  return FromBits(ToBits(x) ^ (word & FormatOf<F>::kSign));
+}
+
+// The greatest float below finite `x`.
+template <typename T>
+PHILOX_FORCE_INLINE Exact<T> NextBelow(Exact<T> x) {
+  const auto bits = ToBits(x).raw;
+  return FromBits(Exact<typename Format<T>::Bits>(
+      x > 0 ? bits - 1 : (bits | Format<T>::kSign) + 1));
+}
+
+}  // namespace philox::math
+
+#endif  // PHILOX_MATH_LANES_H_

@@ -1,0 +1,57 @@
+// Evaluates the fits of philox/math/coefficients.h.
+
+#ifndef PHILOX_MATH_POLYNOMIAL_H_
+#define PHILOX_MATH_POLYNOMIAL_H_
+
+#include "philox/math/lanes.h"
+#include "philox/portability.h"
+
+namespace philox::math {
+
+template <typename Fit, typename T, int kScale>
+PHILOX_FORCE_INLINE constexpr auto ScaledCoefficients() {
+  auto c = [] {
+    if constexpr (sizeof(T) == 4) {
+      return Fit::Float();
+    } else {
+      return Fit::Double();
+    }
+  }();
+  for (int i = 0; i < c.size(); ++i) c[i] *= kScale;
+  return c;
+}
+
+#ifdef __CUDACC__
+// A double does not fit in a GPU instruction. As a literal it costs two moves
+// for each use; from constant memory it costs none.
+template <typename Fit, int kScale>
+static __constant__ decltype(Fit::Double()) device_coefficients =
+    ScaledCoefficients<Fit, double, kScale>();
+#endif
+
+template <typename F, typename T, int N>
+PHILOX_FORCE_INLINE F Horner(F x, const Array<T, N>& c) {
+  F sum = c[N - 1];
+  PHILOX_UNROLL
+  for (int i = N - 2; i >= 0; --i) sum = Fma(sum, x, c[i]);
+  return sum;
+}
+
+// kScale * P(x), where kScale is plus or minus a power of two.
+template <typename Fit, int kScale = 1, typename F>
+PHILOX_FORCE_INLINE F Polynomial(F x) {
+  using T = typename F::Element;
+#ifdef __CUDA_ARCH__
+  if constexpr (sizeof(T) == 8) {
+    return Horner(x, device_coefficients<Fit, kScale>);
+  } else
+#endif
+  {
+    constexpr auto kCoefficients = ScaledCoefficients<Fit, T, kScale>();
+    return Horner(x, kCoefficients);
+  }
+}
+
+}  // namespace philox::math
+
+#endif  // PHILOX_MATH_POLYNOMIAL_H_

@@ -1,0 +1,28 @@
+// Sine and cosine on the half circle where neither needs a range reduction.
+
+#ifndef PHILOX_MATH_SINCOS_H_
+#define PHILOX_MATH_SINCOS_H_
+
+#include "philox/math/coefficients.h"
+#include "philox/math/lanes.h"
+#include "philox/math/polynomial.h"
+#include "philox/portability.h"
+
+namespace philox::math {
+
+// sin(pi x / 2) for x in [-1, 1]. Within 2.5 ULP.
+template <typename F>
+PHILOX_FORCE_INLINE F SinHalfPi(F x) {
+  return x * Polynomial<SinFit>(x * x);
+}
+
+// cos(pi x / 2) for x in [-1, 1]. The error is absolute: within 2.5 ULP of a
+// number just below 1.
+template <typename F>
+PHILOX_FORCE_INLINE F CosHalfPi(F x) {
+  return Polynomial<CosFit>(x * x);
+}
+
+}  // namespace philox::math
+
+#endif  // PHILOX_MATH_SINCOS_H_

@@ -1,0 +1,143 @@
+// How a distribution declares its parameters and their limits.
+//
+// From this one declaration come the argument checks and their messages,
+// per-element parameter arrays, and the flags of the command:
+//
+//   template <typename Visit>
+//   PHILOX_FORCE_INLINE void Parameters(Visit& visit) {
+//     visit("scale", scale, philox::NonNegative<float>());
+//   }
+//
+// A rule that ties parameters together goes in `const char* Conflict() const`,
+// which states the broken rule or returns null. Both members are optional.
+
+#ifndef PHILOX_PARAMETERS_H_
+#define PHILOX_PARAMETERS_H_
+
+#include "philox/math/lanes.h"
+#include "philox/portability.h"
+#include "philox/value_types.h"
+
+namespace philox {
+
+// A closed interval of allowed values, and how an error describes it.
+template <typename T>
+struct Limits {
+  T min;
+  T max;
+  const char* description;
+
+  // False for NaN.
+  PHILOX_FORCE_INLINE bool Contain(T value) const {
+    return math::Exact<T>(value) >= min && math::Exact<T>(value) <= max;
+  }
+  PHILOX_FORCE_INLINE bool Contain(Complex<T> value) const {
+    return Contain(value.re) && Contain(value.im);
+  }
+};
+
+// For a parameter that takes any value of its type.
+struct NoLimits {
+  const char* description = "";
+
+  template <typename T>
+  PHILOX_FORCE_INLINE bool Contain(T /*value*/) const {
+    return true;
+  }
+};
+
+template <typename T>
+PHILOX_FORCE_INLINE constexpr Limits<T> Finite() {
+  return {-math::Format<T>::kLargest, math::Format<T>::kLargest, "finite"};
+}
+template <typename T>
+PHILOX_FORCE_INLINE constexpr Limits<T> NonNegative() {
+  return {0, math::Format<T>::kLargest, "finite and at least 0"};
+}
+template <typename T>
+PHILOX_FORCE_INLINE constexpr Limits<T> Positive() {
+  return {math::Format<T>::kTiniest, math::Format<T>::kLargest,
+          "finite and above 0"};
+}
+
+namespace internal {
+
+struct LimitsCheck {
+  bool passed = true;
+
+  template <typename T, typename Allowed>
+  PHILOX_FORCE_INLINE void operator()(const char* /*name*/, const T& value,
+                                      const Allowed& limits) {
+    passed = passed && limits.Contain(value);
+  }
+};
+
+template <typename D, typename = void>
+inline constexpr bool kHasParameters = false;
+template <typename D>
+inline constexpr bool kHasParameters<
+    D, Void<decltype(Instance<D>().Parameters(Instance<LimitsCheck>()))>> =
+    true;
+
+template <typename D, typename = void>
+inline constexpr bool kHasConflict = false;
+template <typename D>
+inline constexpr bool
+    kHasConflict<D, Void<decltype(Instance<D>().Conflict())>> = true;
+
+template <typename D, typename Visit>
+PHILOX_FORCE_INLINE void VisitParameters(D& distribution, Visit& visit) {
+  if constexpr (kHasParameters<D>) distribution.Parameters(visit);
+}
+
+template <typename D>
+PHILOX_FORCE_INLINE const char* ConflictIn(const D& distribution) {
+  if constexpr (kHasConflict<D>) {
+    return distribution.Conflict();
+  } else {
+    return nullptr;
+  }
+}
+
+// Whether values as far as `reach` scales from `loc` are finite.
+template <typename T>
+PHILOX_FORCE_INLINE bool StaysFinite(T loc, T scale, T reach) {
+  using X = math::Exact<T>;
+  return Fma(X(scale), reach, Abs(X(loc))) <= math::Format<T>::kLargest;
+}
+
+}  // namespace internal
+
+// Whether every parameter is within its limits. Fills check this themselves.
+template <typename D>
+PHILOX_FORCE_INLINE bool IsValid(D distribution) {
+  internal::LimitsCheck check;
+  internal::VisitParameters(distribution, check);
+  return check.passed && internal::ConflictIn(distribution) == nullptr;
+}
+
+// What an element holds when its parameters are not valid: one fixed NaN, the
+// minimum of a signed integer, the maximum of an unsigned one, or false.
+template <typename T>
+PHILOX_FORCE_INLINE T InvalidValue() {
+  using internal::BitCast;
+  if constexpr (internal::kIsSame<T, float>) {
+    return BitCast<T>(uint32_t{0x7FC00000});
+  } else if constexpr (internal::kIsSame<T, double>) {
+    return BitCast<T>(uint64_t{0x7FF8000000000000});
+  } else if constexpr (internal::kIsFloat16<T>) {
+    return {T::kInfinity | 1 << (T::kFractionBits - 1)};
+  } else if constexpr (internal::kIsComplex<T>) {
+    return {InvalidValue<RealOf<T>>(), InvalidValue<RealOf<T>>()};
+  } else if constexpr (internal::kIsSame<T, bool> || __is_class(T)) {
+    return T{};
+  } else if constexpr (static_cast<T>(-1) > 0) {
+    return static_cast<T>(-1);
+  } else {
+    return static_cast<T>(uint64_t{1} << (8 * sizeof(T) - 1));
+  }
+}
+
+}  // namespace philox
+
+#endif  // PHILOX_PARAMETERS_H_

@@ -1,0 +1,138 @@
+"""Writes philox/math/coefficients.h. Needs mpmath and clang-format.
+
+    python3 tools/make_coefficients.py | clang-format > philox/math/coefficients.h
+
+The coefficients define the library's values: changing a fit changes the stream.
+"""
+
+import dataclasses
+from collections.abc import Callable
+
+import mpmath as mp
+
+mp.mp.prec = 400
+
+Function = Callable[[mp.mpf], mp.mpf]
+LAWSON_ROUNDS = 12
+SIGNIFICANT_BITS = {"float": 24, "double": 53}
+
+
+@dataclasses.dataclass(frozen=True)
+class Fit:
+    """A polynomial p that minimizes max |weight * (p - target)| on [low, high]."""
+
+    name: str
+    comment: str
+    target: Function
+    weight: Function
+    low: mp.mpf
+    high: mp.mpf
+    terms: dict[str, int]
+
+
+def rounded_fit(fit: Fit, type_name: str) -> tuple[list[mp.mpf], mp.mpf]:
+    """Returns coefficients that the type can hold, and their worst error.
+
+    Lawson's method: least squares, with more weight each round where the error
+    was large. Coefficients are rounded one at a time, so that the later ones
+    make up for the earlier ones' rounding.
+    """
+    terms = fit.terms[type_name]
+    size = 12 * terms
+    middle, radius = (fit.low + fit.high) / 2, (fit.high - fit.low) / 2
+    grid = [middle - radius * mp.cospi(mp.mpf(i + 0.5) / size) for i in range(size)]
+    powers = [[x**n for x in grid] for n in range(2 * terms)]
+    scale = [fit.weight(x) for x in grid]
+    rest = [fit.target(x) for x in grid]
+    emphasis = [mp.mpf(1)] * size
+    coefficients: list[mp.mpf] = []
+    for first in range(terms):
+        free = range(first, terms)
+        for _ in range(LAWSON_ROUNDS):
+            weights = [e * s**2 for e, s in zip(emphasis, scale, strict=True)]
+            moments = [mp.fdot(weights, power) for power in powers]
+            weighted = [w * r for w, r in zip(weights, rest, strict=True)]
+            solution = mp.lu_solve(
+                [[moments[m + n] for n in free] for m in free],
+                [mp.fdot(weighted, powers[m]) for m in free],
+            )
+            errors = [
+                abs(scale[i] * (mp.fdot(solution, [powers[n][i] for n in free]) - r))
+                for i, r in enumerate(rest)
+            ]
+            # The floor lets a point matter again after the next rounding.
+            emphasis = [e * r for e, r in zip(emphasis, errors, strict=True)]
+            top = max(emphasis)
+            emphasis = [max(e / top, 1e-4) for e in emphasis]
+        with mp.workprec(SIGNIFICANT_BITS[type_name]):
+            coefficients.append(+solution[0])
+        rest = [
+            r - coefficients[-1] * p for r, p in zip(rest, powers[first], strict=True)
+        ]
+    return coefficients, max(abs(s * r) for s, r in zip(scale, rest, strict=True))
+
+
+def method(fit: Fit, type_name: str) -> str:
+    coefficients, error = rounded_fit(fit, type_name)
+    suffix = "f" if type_name == "float" else ""
+    literals = []
+    for coefficient in coefficients:
+        digits, exponent = float(coefficient).hex().split("p")
+        literals.append(f"{digits.rstrip('0').rstrip('.')}p{exponent}{suffix}")
+    return f"""// Error 2^{float(mp.log(error, 2)):.1f}.
+PHILOX_FORCE_INLINE static constexpr Array<{type_name}, {len(literals)}>
+{type_name.title()}() {{ return {{{", ".join(literals)}}}; }}"""
+
+
+def struct(fit: Fit) -> str:
+    methods = "\n".join(method(fit, type_name) for type_name in fit.terms)
+    return f"\n// {fit.comment}\nstruct {fit.name}Fit {{\n{methods}\n}};"
+
+
+FITS = [
+    Fit(
+        "Log",
+        "log(1 + f) = f + f^2 P(f) on [sqrt(1/2) - 1, sqrt(2) - 1]; relative error.",
+        lambda f: (mp.log1p(f) - f) / f**2,
+        lambda f: abs(f**2 / mp.log1p(f)),
+        mp.sqrt(0.5) - 1,
+        mp.sqrt(2) - 1,
+        {"float": 8, "double": 20},
+    ),
+    Fit(
+        "Sin",
+        "sin(pi x / 2) = x P(x^2) on [-1, 1]; relative error.",
+        lambda s: mp.sinpi(mp.sqrt(s) / 2) / mp.sqrt(s),
+        lambda s: mp.sqrt(s) / mp.sinpi(mp.sqrt(s) / 2),
+        mp.mpf(0),
+        mp.mpf(1),
+        {"float": 5, "double": 9},
+    ),
+    Fit(
+        "Cos",
+        "cos(pi x / 2) = P(x^2) on [-1, 1]; absolute error.",
+        lambda s: mp.cospi(mp.sqrt(s) / 2),
+        lambda s: mp.mpf(1),
+        mp.mpf(0),
+        mp.mpf(1),
+        {"float": 5, "double": 9},
+    ),
+]
+
+HEADER = """\
+// Minimax polynomials, lowest power first. Written by tools/make_coefficients.py.
+
+#ifndef PHILOX_MATH_COEFFICIENTS_H_
+#define PHILOX_MATH_COEFFICIENTS_H_
+
+#include "philox/portability.h"
+
+namespace philox::math {{
+{structs}
+
+}}  // namespace philox::math
+
+#endif  // PHILOX_MATH_COEFFICIENTS_H_"""
+
+if __name__ == "__main__":
+    print(HEADER.format(structs="\n".join(map(struct, FITS))))
