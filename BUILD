@@ -1,0 +1,18 @@
+# The names that other projects depend on.
+
+package(default_visibility = ["//visibility:public"])
+
+alias(
+    name = "core",
+    actual = "//philox",
+)
+
+alias(
+    name = "cpu",
+    actual = "//kernels/cpu",
+)
+
+alias(
+    name = "cuda",
+    actual = "//kernels/cuda",
+)

@@ -1,0 +1,99 @@
+// The scalar code of a CPU fill that depends on the distribution's type. It
+// serves parameter arrays, the user's own types, and CPUs without SIMD.
+
+#ifndef PHILOX_KERNELS_CPU_SCALAR_KERNEL_H_
+#define PHILOX_KERNELS_CPU_SCALAR_KERNEL_H_
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+
+#include "philox/kernels/cpu/tile.h"
+#include "philox/kernels/descriptor.h"
+#include "philox/kernels/fill_block.h"
+#include "philox/kernels/layout.h"
+#include "philox/sampler.h"
+
+namespace philox::internal {
+
+// A piece whose words are in a tile.
+struct Segment {
+  Piece piece;
+  State state;
+  Position at;  // Of its first element.
+};
+
+struct ScalarKernel {
+  // Calls `use(sampler, context)` with a sampler on this function's stack.
+  void (*with_sampler)(const void* distribution,
+                       void (*use)(const void*, const void*),
+                       const void* context);
+  void (*fill)(const void* distribution, const void* sampler,
+               const Layout& layout, const Segment& segment,
+               const Block* words);
+};
+
+template <typename D>
+void WithSampler(const void* erased, void (*use)(const void*, const void*),
+                 const void* context) {
+  const SamplerOf<D> sampler = PrepareIfValid(Unerase<D>(erased));
+  use(&sampler, context);
+}
+
+template <typename D>
+void FillSegment(const void* erased, const void* erased_sampler,
+                 const Layout& layout, const Segment& segment,
+                 const Block* words) {
+  const D distribution = Unerase<D>(erased);
+  const auto& sampler = *static_cast<const SamplerOf<D>*>(erased_sampler);
+  Position at = segment.at;
+  uint32_t first = segment.piece.skip;
+  for (uint32_t i = 0, left = segment.piece.count; left != 0; ++i, first = 0) {
+    const Source source = {words[i], segment.state, segment.piece.block + i};
+    const uint32_t count = std::min<uint32_t>(left, kValuesPerBlock<D> - first);
+    if (SamplesWholeBlocks<D>(layout)) {
+      StoreSlots(SampleBlock<D>(sampler, source), first, count, at.out,
+                 layout.run.step.out);
+      at.out += count * layout.run.step.out;
+    } else {
+      FillSlots(distribution, sampler, layout, source, first, count, at);
+      at.Move(layout.run.step, count);
+    }
+    left -= count;
+  }
+}
+
+// Finishes the slots of a tile that a SIMD transform rejected.
+template <typename D>
+__attribute__((noinline)) void SettleTile(const void* erased_sampler,
+                                          const Block* words,
+                                          const TileKeys& keys,
+                                          const uint16_t* rejected,
+                                          size_t count, void* out) {
+  using Value = typename D::Value;
+  const auto& sampler = *static_cast<const SamplerOf<D>*>(erased_sampler);
+  for (size_t i = 0; i < count; ++i) {
+    const size_t block = rejected[i] / kValuesPerBlock<D>;
+    static_cast<Value*>(out)[rejected[i]] = SettleRejected<Value>(
+        sampler, words[block], keys[block], rejected[i] % kValuesPerBlock<D>);
+  }
+}
+
+template <typename D>
+inline constexpr ScalarKernel kScalarKernel = {WithSampler<D>, FillSegment<D>};
+
+const ScalarKernel& ListedScalarKernel(int catalog_index);
+
+// Null for a listed type, whose kernel is in the library.
+template <typename D>
+const ScalarKernel* OwnScalarKernel() {
+  if constexpr (kCatalogIndex<D> >= 0) {
+    return nullptr;
+  } else {
+    return &kScalarKernel<D>;
+  }
+}
+
+}  // namespace philox::internal
+
+#endif  // PHILOX_KERNELS_CPU_SCALAR_KERNEL_H_

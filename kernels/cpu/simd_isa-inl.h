@@ -1,0 +1,248 @@
+// The lane operations of philox/math/lanes.h on Highway's vectors. Included
+// once for each instruction set, so it has no guard.
+//
+// The math is compiled for the baseline CPU but always inlined. It lands in a
+// kernel that has this target's attributes, and these inline into it there.
+
+#include <cstddef>
+#include <cstdint>
+#include <type_traits>
+
+#include "hwy/highway.h"
+#include "philox/math/lanes.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace philox::internal::HWY_NAMESPACE {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+template <typename T>
+using Tag = hn::ScalableTag<T>;
+
+// Evaluates `expression` for each register i, and returns the results as Type.
+#undef PHILOX_EACH
+#define PHILOX_EACH(Type, expression)                          \
+  Type result;                                                 \
+  PHILOX_UNROLL                                                \
+  for (int i = 0; i < kCount; ++i) result.r[i] = (expression); \
+  return result
+
+template <typename T, int kCount>
+struct Registers {
+  hn::Vec<Tag<T>> r[kCount];
+};
+
+template <typename Unsigned, int kCount>
+struct Masks {
+  hn::Mask<Tag<Unsigned>> r[kCount];
+
+  Masks() = default;
+  // NOLINTNEXTLINE(google-explicit-constructor): scalars mix with lanes.
+  Masks(bool value) {
+    for (auto& mask : r) mask = hn::FirstN(Tag<Unsigned>(), value ? 64 : 0);
+  }
+  Masks operator&&(const Masks& b) const {
+    PHILOX_EACH(Masks, hn::And(r[i], b.r[i]));
+  }
+  Masks operator||(const Masks& b) const {
+    PHILOX_EACH(Masks, hn::Or(r[i], b.r[i]));
+  }
+  Masks operator!() const { PHILOX_EACH(Masks, hn::Not(r[i])); }
+};
+
+template <typename Unsigned, int kCount>
+inline bool Any(const Masks<Unsigned, kCount>& mask) {
+  auto any = mask.r[0];
+  for (int i = 1; i < kCount; ++i) any = hn::Or(any, mask.r[i]);
+  return !hn::AllFalse(Tag<Unsigned>(), any);
+}
+
+// Each value is kCount registers. That interleaves independent chains of
+// instructions, which hides their latency.
+template <int kCount>
+struct SimdIsa {
+  template <typename T>
+  using Vector = Registers<T, kCount>;
+  template <typename Unsigned>
+  using Mask = Masks<Unsigned, kCount>;
+  template <typename T>
+  using V = Vector<T>;
+  template <typename T>
+  using M = Mask<UnsignedLike<T>>;
+
+  template <typename T>
+  static constexpr size_t kLanesPerRegister = hn::MaxLanes(Tag<T>());
+  template <typename T>
+  static constexpr size_t kLanes = kCount* kLanesPerRegister<T>;
+
+  template <typename T>
+  static V<T> Broadcast(T a) {
+    PHILOX_EACH(V<T>, hn::Set(Tag<T>(), a));
+  }
+
+  template <typename T>
+  static V<T> Add(const V<T>& a, const V<T>& b) {
+    PHILOX_EACH(V<T>, hn::Add(a.r[i], b.r[i]));
+  }
+  template <typename T>
+  static V<T> Sub(const V<T>& a, const V<T>& b) {
+    PHILOX_EACH(V<T>, hn::Sub(a.r[i], b.r[i]));
+  }
+  // Stays unfused because this file is built with -ffp-contract=off.
+  template <typename T>
+  static V<T> Mul(const V<T>& a, const V<T>& b) {
+    PHILOX_EACH(V<T>, hn::Mul(a.r[i], b.r[i]));
+  }
+  template <typename T>
+  static V<T> Div(const V<T>& a, const V<T>& b) {
+    PHILOX_EACH(V<T>, hn::Div(a.r[i], b.r[i]));
+  }
+  template <typename T>
+  static V<T> Fma(const V<T>& a, const V<T>& b, const V<T>& c) {
+    static_assert(HWY_NATIVE_FMA);
+    PHILOX_EACH(V<T>, hn::MulAdd(a.r[i], b.r[i], c.r[i]));
+  }
+  template <typename T>
+  static V<T> Sqrt(const V<T>& a) {
+    PHILOX_EACH(V<T>, hn::Sqrt(a.r[i]));
+  }
+  template <typename T>
+  static V<T> Negate(const V<T>& a) {
+    PHILOX_EACH(V<T>, hn::Neg(a.r[i]));
+  }
+  template <typename T>
+  static V<T> Abs(const V<T>& a) {
+    PHILOX_EACH(V<T>, hn::Abs(a.r[i]));
+  }
+  template <typename T>
+  static V<T> Min(const V<T>& a, const V<T>& b) {
+    PHILOX_EACH(V<T>, hn::Min(a.r[i], b.r[i]));
+  }
+  template <typename T>
+  static V<T> Max(const V<T>& a, const V<T>& b) {
+    PHILOX_EACH(V<T>, hn::Max(a.r[i], b.r[i]));
+  }
+
+  template <typename T>
+  static V<T> And(const V<T>& a, const V<T>& b) {
+    PHILOX_EACH(V<T>, hn::And(a.r[i], b.r[i]));
+  }
+  template <typename T>
+  static V<T> Or(const V<T>& a, const V<T>& b) {
+    PHILOX_EACH(V<T>, hn::Or(a.r[i], b.r[i]));
+  }
+  template <typename T>
+  static V<T> Xor(const V<T>& a, const V<T>& b) {
+    PHILOX_EACH(V<T>, hn::Xor(a.r[i], b.r[i]));
+  }
+  template <typename T>
+  static V<T> ShiftLeft(const V<T>& a, int bits) {
+    PHILOX_EACH(V<T>, hn::ShiftLeftSame(a.r[i], bits));
+  }
+  template <typename T>
+  static V<T> ShiftRight(const V<T>& a, int bits) {
+    PHILOX_EACH(V<T>, hn::ShiftRightSame(a.r[i], bits));
+  }
+  static V<uint64_t> MulLowHalves(const V<uint64_t>& a, const V<uint64_t>& b) {
+    const Tag<uint32_t> words;
+    PHILOX_EACH(V<uint64_t>, hn::MulEven(hn::BitCast(words, a.r[i]),
+                                         hn::BitCast(words, b.r[i])));
+  }
+
+  template <typename T>
+  static M<T> Less(const V<T>& a, const V<T>& b) {
+    PHILOX_EACH(M<T>,
+                hn::RebindMask(Tag<UnsignedLike<T>>(), hn::Lt(a.r[i], b.r[i])));
+  }
+  template <typename T>
+  static M<T> LessEqual(const V<T>& a, const V<T>& b) {
+    if constexpr (kIsFloat<T>) {
+      PHILOX_EACH(
+          M<T>, hn::RebindMask(Tag<UnsignedLike<T>>(), hn::Le(a.r[i], b.r[i])));
+    } else {
+      return !Less(b, a);
+    }
+  }
+  template <typename T>
+  static M<T> Equal(const V<T>& a, const V<T>& b) {
+    PHILOX_EACH(M<T>,
+                hn::RebindMask(Tag<UnsignedLike<T>>(), hn::Eq(a.r[i], b.r[i])));
+  }
+  template <typename T>
+  static V<T> Select(const M<T>& mask, const V<T>& a, const V<T>& b) {
+    PHILOX_EACH(V<T>, hn::IfThenElse(hn::RebindMask(Tag<T>(), mask.r[i]),
+                                     a.r[i], b.r[i]));
+  }
+
+  template <typename To, typename From>
+  static V<To> Reinterpret(const V<From>& a) {
+    PHILOX_EACH(V<To>, hn::BitCast(Tag<To>(), a.r[i]));
+  }
+  template <typename To, typename From>
+  static V<To> Convert(const V<From>& a) {
+    PHILOX_EACH(V<To>, hn::ConvertTo(Tag<To>(), a.r[i]));
+  }
+
+  // The rest moves data, and is not part of the math's vocabulary.
+
+  // Widens unsigned integers to T if they are narrower.
+  template <typename T, typename From>
+  static V<T> Load(const From* from) {
+    const hn::Rebind<From, Tag<T>> tag;
+    constexpr size_t kStep = kLanesPerRegister<T>;
+    if constexpr (sizeof(From) == sizeof(T)) {
+      PHILOX_EACH(V<T>, hn::LoadU(tag, from + i * kStep));
+    } else {
+      PHILOX_EACH(V<T>,
+                  hn::PromoteTo(Tag<T>(), hn::LoadU(tag, from + i * kStep)));
+    }
+  }
+
+  // Keeps the low bits of unsigned integers if To is narrower.
+  template <typename To, typename T>
+  static void Store(const V<T>& a, To* to) {
+    const hn::Rebind<To, Tag<T>> tag;
+    PHILOX_UNROLL
+    for (int i = 0; i < kCount; ++i, to += kLanesPerRegister<T>) {
+      if constexpr (sizeof(To) == sizeof(T)) {
+        hn::StoreU(a.r[i], tag, to);
+      } else {
+        hn::StoreU(hn::TruncateTo(tag, a.r[i]), tag, to);
+      }
+    }
+  }
+
+  // Afterwards `a` holds the even lanes of both, and `b` the odd ones. It is
+  // its own inverse, and cheaper than a shuffle that keeps their order.
+  template <typename T>
+  static void Transpose(V<T>& a, V<T>& b) {
+    PHILOX_UNROLL
+    for (int i = 0; i < kCount; ++i) {
+      const auto first = a.r[i];
+      if constexpr (sizeof(T) == 8) {
+        a.r[i] = hn::InterleaveLower(Tag<T>(), first, b.r[i]);
+        b.r[i] = hn::InterleaveUpper(Tag<T>(), first, b.r[i]);
+      } else {
+        a.r[i] = hn::OddEven(hn::DupEven(b.r[i]), first);
+        b.r[i] = hn::OddEven(b.r[i], hn::DupOdd(first));
+      }
+    }
+  }
+
+  // Bit j is lane j of the mask.
+  template <typename Unsigned>
+  static uint64_t ToBits(const Mask<Unsigned>& mask) {
+    static_assert(kLanes<Unsigned> <= 64);
+    uint64_t bits = 0;
+    for (int i = 0; i < kCount; ++i) {
+      uint64_t part = 0;
+      hn::StoreMaskBits(Tag<Unsigned>(), mask.r[i],
+                        reinterpret_cast<uint8_t*>(&part));
+      bits |= part << i * kLanesPerRegister<Unsigned>;
+    }
+    return bits;
+  }
+};
+
+}  // namespace philox::internal::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();

@@ -1,0 +1,127 @@
+// Fills on a CUDA device, with the same bytes as on the CPU.
+//
+//   philox::cuda::DeviceState state{d_words};
+//   philox::cuda::Fill(philox::Normal<float>{}, state, {d_x, n}, stream);
+//
+// Work goes on `stream`, on the current device. Nothing synchronizes or
+// allocates, and each replay of a captured fill reads a device state anew and
+// advances it. A bad argument throws std::invalid_argument, and leaves the
+// output and the state untouched; a failure of CUDA throws cuda::Error.
+//
+// Any C++ compiler will do, except that a distribution of your own needs nvcc.
+
+#ifndef PHILOX_KERNELS_CUDA_FILL_H_
+#define PHILOX_KERNELS_CUDA_FILL_H_
+
+#include <cuda_runtime_api.h>
+
+#include <optional>
+
+// IWYU pragma: begin_exports
+#include "philox/kernels/cuda/device_state.h"
+#include "philox/kernels/cuda/error.h"
+#include "philox/kernels/host_state.h"
+#include "philox/kernels/per_element.h"
+#include "philox/kernels/placement.h"
+#include "philox/kernels/view.h"
+// IWYU pragma: end_exports
+#include "philox/kernels/cuda/device_fill.h"
+#include "philox/kernels/cuda/state_argument.h"
+
+#ifdef __CUDACC__
+#include "philox/kernels/cuda/launcher.cuh"
+#endif
+
+namespace philox {
+namespace internal {
+
+// Overrides the choice of launch geometry, which never changes a value.
+struct Geometry {
+  FillKernel kernel;  // kRuns applies only to layouts that it can serve.
+  unsigned work;      // Rounds for a warp, or blocks for a thread.
+};
+
+// Every CUDA fill. `own_launcher` is for a distribution outside the catalog.
+void FillOnDevice(const AnyDistribution& distribution,
+                  const StateArgument& state, const AnyView& out,
+                  const Placement& where, cudaStream_t stream,
+                  Launcher own_launcher = nullptr,
+                  std::optional<Geometry> geometry = std::nullopt);
+
+template <typename D>
+void FillOnDevice(const D& distribution, const StateArgument& state,
+                  const AnyView& out, const Placement& where,
+                  cudaStream_t stream) {
+  Launcher own_launcher = nullptr;
+  if constexpr (kCatalogIndex<ScalarsOf<D>> < 0) {
+#ifdef __CUDACC__
+    own_launcher = LaunchFill<ScalarsOf<D>>;
+#else
+    static_assert(sizeof(D) == 0,
+                  "Compile this file with nvcc: the library has no kernel for "
+                  "a distribution of your own.");
+#endif
+  }
+  FillOnDevice(Erase(distribution), state, out, where, stream, own_launcher);
+}
+
+}  // namespace internal
+
+namespace cuda {
+
+// Fills `out`, and advances `state` by BlocksFor(distribution, global size).
+template <typename D>
+void Fill(const D& distribution, const Stateful& state, const OutputOf<D>& out,
+          const Placement& where, cudaStream_t stream) {
+  internal::FillOnDevice(distribution, state, out, where, stream);
+}
+template <typename D>
+void Fill(const D& distribution, const Stateful& state, const OutputOf<D>& out,
+          cudaStream_t stream) {
+  Fill(distribution, state, out, {}, stream);
+}
+
+// The same values, from a state that is only read.
+template <typename D>
+void FillAt(const D& distribution, const Stateless& state,
+            const OutputOf<D>& out, const Placement& where,
+            cudaStream_t stream) {
+  internal::FillOnDevice(distribution, state, out, where, stream);
+}
+template <typename D>
+void FillAt(const D& distribution, const Stateless& state,
+            const OutputOf<D>& out, cudaStream_t stream) {
+  FillAt(distribution, state, out, {}, stream);
+}
+
+// Fills row b of `out` from state b as a fill of its own would, and advances
+// each state. `out` is flat, or its first dimension counts the rows.
+template <typename D>
+void FillBatch(const D& distribution, DeviceStates states,
+               const OutputOf<D>& out, cudaStream_t stream) {
+  internal::FillOnDevice(distribution,
+                         {internal::StateInput::OfBatch(states.words, true)},
+                         out, {}, stream);
+}
+
+// Only reads the states. With `positions`, in device memory, row b uses
+// FoldIn(states[b], positions[b]), so any step of any request can be redone.
+template <typename D>
+void FillBatchAt(const D& distribution, ConstDeviceStates states,
+                 const OutputOf<D>& out, const IndexSpan& positions,
+                 cudaStream_t stream) {
+  internal::FillOnDevice(
+      distribution,
+      {internal::StateInput::OfBatch(states.words, false, positions)}, out, {},
+      stream);
+}
+template <typename D>
+void FillBatchAt(const D& distribution, ConstDeviceStates states,
+                 const OutputOf<D>& out, cudaStream_t stream) {
+  FillBatchAt(distribution, states, out, {}, stream);
+}
+
+}  // namespace cuda
+}  // namespace philox
+
+#endif  // PHILOX_KERNELS_CUDA_FILL_H_

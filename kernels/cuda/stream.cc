@@ -1,0 +1,67 @@
+#include "philox/kernels/cuda/stream.h"
+
+#include "philox/kernels/refuse.h"
+
+namespace philox::internal {
+namespace {
+
+cudaPointerAttributes AttributesOf(const void* pointer) {
+  cudaPointerAttributes attributes;
+  cuda::Check(cudaPointerGetAttributes(&attributes, pointer),
+              "look up a pointer");
+  return attributes;
+}
+
+}  // namespace
+
+Stream::Stream(cudaStream_t stream) : stream_(stream) {
+  cudaStreamCaptureStatus status = cudaStreamCaptureStatusNone;
+  cuda::Check(cudaStreamIsCapturing(stream, &status), "use the stream");
+  capturing_ = status != cudaStreamCaptureStatusNone;
+}
+
+// By address and not by kind: some machines reach malloc's memory too.
+void Stream::CheckReachable(const char* name, const void* pointer) const {
+  if (!capturing_ && AttributesOf(pointer).devicePointer != pointer) {
+    Refuse(name, " has memory at ", pointer,
+           " that the current CUDA device cannot reach");
+  }
+}
+
+void Stream::CheckReachable(const char* name, const Region& region) const {
+  if (region.size == 0) return;
+  const auto address = reinterpret_cast<uintptr_t>(region.data);
+  CheckReachable(name, region.data - (address - region.begin));
+  // Memory is mapped in whole pages, and a lookup takes time.
+  if (region.begin >> 12 != (region.end - 1) >> 12) {
+    CheckReachable(name, region.data + (region.end - 1 - address));
+  }
+}
+
+void Stream::CheckDeviceStates(const char* name,
+                               const StateWords& states) const {
+  CheckStates(name, states);
+  if (states.count != 1) {
+    CheckReachable(name, RegionOf(states));
+    return;
+  }
+  CheckReachable(name, states.counter);
+  if (states.key != states.counter + 2) CheckReachable(name, states.key);
+}
+
+void Stream::CheckHostState(const StateWords& state) const {
+  if (capturing_) {
+    Refuse("state at ", state.counter,
+           " is on the host while the stream is capturing a graph, so every "
+           "replay would repeat its numbers; use a cuda::DeviceState");
+  }
+  for (const void* words : {state.counter, state.key}) {
+    if (AttributesOf(words).type == cudaMemoryTypeDevice) {
+      Refuse("state at ", words,
+             " is in device memory; pass it as a cuda::DeviceState");
+    }
+    if (state.key == state.counter + 2) break;
+  }
+}
+
+}  // namespace philox::internal

@@ -1,0 +1,68 @@
+// What every CUDA op does with its stream: check its memory, then launch.
+
+#ifndef PHILOX_KERNELS_CUDA_STREAM_H_
+#define PHILOX_KERNELS_CUDA_STREAM_H_
+
+#include <cuda_runtime_api.h>
+
+#include <algorithm>
+#include <cstdint>
+
+#include "philox/kernels/cuda/error.h"
+#include "philox/kernels/region.h"
+#include "philox/kernels/state_ref.h"
+
+namespace philox::internal {
+
+// How many thread blocks cover `items`. Past CUDA's limit, which takes a
+// terabyte of output, the launch fails.
+constexpr unsigned GridFor(uint64_t items, uint64_t items_per_block) {
+  const uint64_t blocks = (items + items_per_block - 1) / items_per_block;
+  return static_cast<unsigned>(std::min<uint64_t>(blocks, UINT32_MAX));
+}
+
+#ifdef __CUDACC__
+__device__ inline uint64_t ThreadInGrid() {
+  return uint64_t{blockIdx.x} * blockDim.x + threadIdx.x;
+}
+#endif
+
+class Stream {
+ public:
+  // Throws cuda::Error if there is no driver or no GPU.
+  explicit Stream(cudaStream_t stream);
+
+  cudaStream_t get() const { return stream_; }
+
+  // Refuse memory that the current device cannot reach. During capture they
+  // pass anything, since a graph's own allocations are not mapped yet.
+  void CheckReachable(const char* name, const void* pointer) const;
+  void CheckReachable(const char* name, const Region& region) const;
+  // Also makes the checks of CheckStates.
+  void CheckDeviceStates(const char* name, const StateWords& states) const;
+
+  // Refuses a host state that is really in device memory, or whose advance a
+  // graph would not replay.
+  void CheckHostState(const StateWords& state) const;
+
+#ifdef __CUDACC__
+  template <typename... Parameters, typename... Arguments>
+  void Launch(void (*kernel)(Parameters...), unsigned grid, unsigned threads,
+              const Arguments&... arguments) const {
+    cudaLaunchConfig_t config = {};
+    config.gridDim = grid;
+    config.blockDim = threads;
+    config.stream = stream_;
+    cuda::Check(cudaLaunchKernelEx(&config, kernel, arguments...),
+                "launch a kernel");
+  }
+#endif
+
+ private:
+  cudaStream_t stream_;
+  bool capturing_;
+};
+
+}  // namespace philox::internal
+
+#endif  // PHILOX_KERNELS_CUDA_STREAM_H_

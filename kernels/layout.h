@@ -1,0 +1,111 @@
+// A fill reduced to loops: the form that the CPU and CUDA kernels both walk.
+//
+// A run is a stretch of elements with consecutive global indices. Each is cut
+// at block boundaries into pieces, and a piece is one item of work.
+
+#ifndef PHILOX_KERNELS_LAYOUT_H_
+#define PHILOX_KERNELS_LAYOUT_H_
+
+#include <cstdint>
+
+#include "philox/kernels/descriptor.h"
+#include "philox/kernels/placement.h"
+#include "philox/kernels/view.h"
+#include "philox/portability.h"
+
+namespace philox::internal {
+
+// Everything that moves as a loop advances. Sums wrap, so that a negative step
+// is just a large one.
+struct Position {
+  uint64_t out;    // An address.
+  uint64_t index;  // A global index; for a list, counted from the row's start.
+  uint64_t row;    // An entry of the index list, or a state of the batch.
+  uint64_t piece;  // Within the run.
+  uint64_t lap;    // Along the axis that a CUDA thread loops over.
+  Array<uint64_t, kMaxParameters> parameters;  // Addresses; 0 for a scalar.
+
+  PHILOX_FORCE_INLINE void Move(const Position& step, uint64_t times,
+                                bool with_parameters = true) {
+    out += step.out * times;
+    index += step.index * times;
+    row += step.row * times;
+    piece += step.piece * times;
+    lap += step.lap * times;
+    if (!with_parameters) return;
+    PHILOX_UNROLL
+    for (int i = 0; i < kMaxParameters; ++i) {
+      parameters[i] += step.parameters[i] * times;
+    }
+  }
+};
+
+struct Axis {
+  uint64_t extent;
+  Position step;
+};
+
+// The elements of one piece.
+struct Piece {
+  uint64_t block;  // The global number of its first block.
+  uint64_t start;  // Its first element, counted along the run.
+  uint32_t skip;   // The slots of the first block that are before it.
+  uint32_t count;  // May be 0: some runs straddle fewer blocks than others.
+};
+
+struct Layout {
+  Position origin;
+  Axis run;
+  int rank;
+  Axis axes[kMaxRank + 1];  // The other loops, innermost first.
+  bool has_arrays;
+  IndexList list;  // If list.indices.data is set.
+
+  // Set by CutRuns.
+  uint32_t piece_blocks;
+  uint64_t items;
+
+  // The global index at which the run through `at` starts. False if the list
+  // has a bad entry there.
+  PHILOX_FORCE_INLINE bool FindRun(const Position& at, uint64_t& index) const {
+    index = at.index;
+    if (list.indices.data == nullptr) return true;
+    const uint64_t entry = list.indices[at.row];
+    index += entry * list.values_per_index;
+    return entry < list.global_count;
+  }
+
+  // Piece `number` of the run that starts at `index`, with k values a block.
+  // `blocks` is piece_blocks, which a kernel may know at compile time.
+  PHILOX_FORCE_INLINE Piece PieceOf(uint64_t index, uint64_t number, uint32_t k,
+                                    uint32_t blocks) const {
+    const auto phase = static_cast<uint32_t>(index % k);
+    const uint64_t blocks_before = number * blocks;
+    const uint32_t skip = number == 0 ? phase : 0;
+    const uint64_t start = blocks_before * k + skip - phase;
+    const uint64_t left = start < run.extent ? run.extent - start : 0;
+    const uint32_t room = blocks * k - skip;
+    return {index / k + blocks_before, start, skip,
+            left < room ? static_cast<uint32_t>(left) : room};
+  }
+};
+
+// Builds the loops of a nonempty output from its dimensions, outermost first.
+// It merges those that follow on from each other, and picks out the run.
+void SetAxes(const Axis* dimensions, int count, Layout& layout);
+
+// The most blocks that any run touches.
+uint64_t BlocksPerRun(const Layout& layout, uint32_t k);
+
+// Adds the loop over pieces, and orders all loops so that consecutive items
+// are close in memory.
+void CutRuns(uint32_t piece_blocks, uint32_t k, Layout& layout);
+
+// The size of a step in bytes.
+constexpr uint64_t Distance(const Position& step) {
+  return static_cast<int64_t>(step.out) < 0 ? 0 - step.out : step.out;
+}
+
+}  // namespace philox::internal
+
+#endif  // PHILOX_KERNELS_LAYOUT_H_

@@ -1,0 +1,225 @@
+#include "philox/kernels/plan.h"
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <variant>
+
+#include "philox/kernels/descriptor.h"
+#include "philox/kernels/overlap.h"
+#include "philox/kernels/refuse.h"
+
+namespace philox::internal {
+namespace {
+
+// The output's dimensions, outermost first, as they gain their steps.
+struct Dimensions {
+  Axis axes[kMaxRank];
+  int rank;
+};
+
+Dimensions DimensionsOf(const Region& out) {
+  Dimensions dims;
+  dims.rank = out.shape.rank();
+  for (int d = 0; d < dims.rank; ++d) {
+    dims.axes[d] = {out.shape[d], {}};
+    dims.axes[d].step.out = out.byte_strides[d];
+  }
+  return dims;
+}
+
+// Gives dimensions `first` and later the row-major indices of their own shape.
+// Returns that shape's size.
+uint64_t NumberFrom(int first, Dimensions& dims) {
+  uint64_t size = 1;
+  for (int d = dims.rank - 1; d >= first; --d) {
+    dims.axes[d].step.index = size;
+    size *= dims.axes[d].extent;
+  }
+  return size;
+}
+
+uint64_t PlaceWindow(const Window& window, const Shape& shape, Dimensions& dims,
+                     Position& origin) {
+  const Shape& global = window.global_shape;
+  const uint64_t global_size = CheckedSize("global_shape", global);
+  if (global.rank() != dims.rank) {
+    Refuse("global_shape ", global, " and out's shape ", shape,
+           " differ in rank");
+  }
+  const bool has_origin = window.origin.rank() != 0;
+  const bool has_step = window.step.rank() != 0;
+  if (has_origin && window.origin.rank() != dims.rank) {
+    Refuse("origin ", window.origin, " and global_shape ", global,
+           " differ in rank");
+  }
+  if (has_step && window.step.rank() != dims.rank) {
+    Refuse("step ", window.step, " and global_shape ", global,
+           " differ in rank");
+  }
+  uint64_t global_stride = 1;
+  for (int d = dims.rank - 1; d >= 0; --d) {
+    const uint64_t start = has_origin ? window.origin[d] : 0;
+    const uint64_t step = has_step ? window.step[d] : 1;
+    if (step == 0 || step > kMaxElements) {
+      Refuse("step ", window.step, " must be at least 1 in each dimension");
+    }
+    const bool fits = shape[d] == 0
+                          ? start <= global[d]
+                          : start < global[d] &&
+                                shape[d] - 1 <= (global[d] - 1 - start) / step;
+    if (!fits) {
+      Refuse("out of shape ", shape, " at origin ", window.origin,
+             " reaches outside global_shape ", global, " in dimension ", d,
+             ", with step ", step);
+    }
+    origin.index += start * global_stride;
+    dims.axes[d].step.index = step * global_stride;
+    global_stride *= global[d];
+  }
+  return global_size;
+}
+
+// Makes the first dimension count `rows`, splitting a flat output if need be.
+// Returns the size of a row.
+uint64_t PlaceRows(const char* rows_name, uint64_t rows, const Shape& shape,
+                   Dimensions& dims) {
+  Axis* const axes = dims.axes;
+  if (dims.rank == 1 && rows != 0 && axes[0].extent % rows == 0) {
+    axes[1] = {axes[0].extent / rows, axes[0].step};
+    axes[0] = {rows, {}};
+    axes[0].step.Move(axes[1].step, axes[1].extent);
+    dims.rank = 2;
+  }
+  if (dims.rank == 0 || axes[0].extent != rows) {
+    Refuse("out of shape ", shape, " does not have a row for each of ", rows,
+           " ", rows_name);
+  }
+  axes[0].step.row = 1;
+  return NumberFrom(1, dims);
+}
+
+uint64_t PlaceList(const IndexList& list, const Region& out, Dimensions& dims) {
+  const uint64_t global_size =
+      CheckedSize("(global_count, values_per_index)",
+                  {list.global_count, list.values_per_index});
+  CheckDisjoint("out", out, "indices", RegionOf("indices", list.indices));
+  const uint64_t row = PlaceRows("indices", list.indices.size, out.shape, dims);
+  if (list.indices.size != 0 && row != list.values_per_index) {
+    Refuse("out of shape ", out.shape, " has ", row, " values for each of ",
+           list.indices.size, " indices, but values_per_index is ",
+           list.values_per_index);
+  }
+  return global_size;
+}
+
+uint64_t PlaceBatch(const StateInput& state, const Region& out,
+                    Dimensions& dims) {
+  if (state.positions.width != 0) {
+    if (state.positions.size != state.words.count) {
+      Refuse("there are ", state.positions.size, " positions for ",
+             state.words.count, " states");
+    }
+    CheckDisjoint("out", out, "positions",
+                  RegionOf("positions", state.positions));
+  }
+  return PlaceRows("states", state.words.count, out.shape, dims);
+}
+
+// Broadcasts parameter `index` over the output.
+void AttachArray(const ParameterInfo& parameter, int index, const AnyView& view,
+                 const Region& out, Dimensions& dims, Position& origin) {
+  const Region array = RegionOf(parameter.name, view, parameter.type);
+  const int missing = dims.rank - array.shape.rank();
+  bool in_place =
+      array.data == out.data && array.element_size == out.element_size;
+  for (int d = std::min(missing, 0); d < dims.rank; ++d) {
+    const uint64_t extent = d < missing ? 1 : array.shape[d - missing];
+    if (d < 0 || (extent != 1 && extent != out.shape[d])) {
+      Refuse(parameter.name, " of shape ", array.shape,
+             " does not broadcast to out's shape ", out.shape);
+    }
+    const int64_t stride = extent == 1 ? 0 : array.byte_strides[d - missing];
+    dims.axes[d].step.parameters[index] = stride;
+    in_place &= stride == out.byte_strides[d];
+  }
+  // Each element reads its parameters before it is written.
+  if (!in_place) CheckDisjoint("out", out, parameter.name, array);
+  origin.parameters[index] = reinterpret_cast<uintptr_t>(array.data);
+}
+
+bool IsArray(const AnyDistribution& distribution, size_t index) {
+  return distribution.arrays != nullptr && index < kMaxParameters &&
+         (*distribution.arrays)[index].has_value();
+}
+
+}  // namespace
+
+void CheckParameters(const AnyDistribution& distribution) {
+  const Descriptor& type = distribution.type;
+  const auto [outside_limits, conflict] =
+      type.find_faults(distribution.scalars);
+  if (outside_limits == 0 && conflict == nullptr) return;
+  std::string values;
+  bool all_scalars = true;
+  for (size_t i = 0; i < type.parameters.size(); ++i) {
+    if (IsArray(distribution, i)) {
+      all_scalars = false;
+      continue;
+    }
+    const ParameterInfo& parameter = type.parameters[i];
+    const std::string value = FormatParameter(type, distribution.scalars, i);
+    if ((outside_limits >> i & 1) != 0) {
+      Refuse(type.name, ": ", parameter.name, " must be ", parameter.limits,
+             ", but is ", value);
+    }
+    values += (i == 0 ? " (" : ", ") + (parameter.name + (" = " + value));
+  }
+  // With an array among them, conflicts are found element by element.
+  if (all_scalars) {
+    Refuse(type.name, ": ", conflict, values, values.empty() ? "" : ")");
+  }
+}
+
+Plan PlanFill(const AnyDistribution& distribution, const StateInput& state,
+              const AnyView& out, const Placement& where) {
+  const Descriptor& type = distribution.type;
+  CheckParameters(distribution);
+  Plan plan;
+  plan.out = RegionOf("out", out, type.value);
+  CheckNoSelfOverlap("out", plan.out);
+  if (state.in_memory) {
+    const char* const name = state.batch ? "states" : "state";
+    CheckStates(name, state.words);
+    CheckDisjoint("out", plan.out, name, state.words);
+  }
+
+  Layout& layout = plan.layout;
+  layout.origin = {};
+  layout.origin.out = reinterpret_cast<uintptr_t>(out.data);
+  layout.has_arrays = false;
+  Dimensions dims = DimensionsOf(plan.out);
+  for (int i = 0; i < kMaxParameters; ++i) {
+    if (!IsArray(distribution, i)) continue;
+    AttachArray(type.parameters[i], i, *(*distribution.arrays)[i], plan.out,
+                dims, layout.origin);
+    layout.has_arrays = true;
+  }
+
+  uint64_t global_size = 0;
+  if (state.batch) {
+    global_size = PlaceBatch(state, plan.out, dims);
+  } else if (const auto* window = std::get_if<Window>(&where)) {
+    global_size = PlaceWindow(*window, out.shape, dims, layout.origin);
+  } else if (const auto* list = std::get_if<IndexList>(&where)) {
+    global_size = PlaceList(*list, plan.out, dims);
+    layout.list = *list;
+  } else {
+    global_size = NumberFrom(0, dims);
+  }
+  plan.blocks = type.BlocksFor(global_size);
+  if (plan.out.size != 0) SetAxes(dims.axes, dims.rank, layout);
+  return plan;
+}
+
+}  // namespace philox::internal
