@@ -1,0 +1,87 @@
+#include <cmath>
+#include <random>
+
+#include "gtest/gtest.h"
+#include "philox/math/log.h"
+#include "philox/math/sincos.h"
+#include "philox/math/unit_interval.h"
+#include "tests/core/accuracy.h"
+
+namespace philox::math {
+namespace {
+
+using test::kHalfPi;
+using test::UlpError;
+
+constexpr int kSamples = 300000;
+
+template <typename T>
+class Math : public testing::Test {
+ protected:
+  using Word = internal::UnsignedLike<T>;
+
+  Word AnyWord() { return static_cast<Word>(random_()); }
+  // As often tiny, or close to the top, as ordinary.
+  Word ExtremeWord() {
+    const Word word = AnyWord() >> random_() % (8 * sizeof(Word));
+    return random_() % 2 == 0 ? word : ~word;
+  }
+  T Between(T low, T high) {
+    return std::uniform_real_distribution<T>(low, high)(random_);
+  }
+  T AnyPositiveNormal() {
+    return std::ldexp(
+        Between(1, 1.99f),
+        static_cast<int>(Between(1 - Format<T>::kBias, Format<T>::kBias)));
+  }
+
+ private:
+  std::mt19937_64 random_{7};
+};
+using FloatTypes = testing::Types<float, double>;
+TYPED_TEST_SUITE(Math, FloatTypes);
+
+TYPED_TEST(Math, LogIsWithin2Ulp) {
+  using T = TypeParam;
+  EXPECT_EQ(Log(Exact<T>(1)).raw, 0);
+  for (int i = 0; i < kSamples; ++i) {
+    const T x = i % 2 == 0 ? this->Between(0.5, 2) : this->AnyPositiveNormal();
+    ASSERT_LE(UlpError(Log(Exact<T>(x)).raw, std::log(x + 0.0L)), 2) << x;
+  }
+}
+
+TYPED_TEST(Math, SineAndCosineAreWithinTheirBounds) {
+  using T = TypeParam;
+  for (int i = 0; i < kSamples; ++i) {
+    const T x = this->Between(-1, 1);
+    ASSERT_LE(UlpError(SinHalfPi(Exact<T>(x)).raw, std::sin(kHalfPi * x)), 3);
+    ASSERT_LE(UlpError(CosHalfPi(Exact<T>(x)).raw, std::cos(kHalfPi * x), 0.5),
+              3);
+  }
+}
+
+TYPED_TEST(Math, NormalsAreWithin5UlpOfTheirRadius) {
+  for (int i = 0; i < kSamples; ++i) {
+    const auto radius = i % 2 == 0 ? this->AnyWord() : this->ExtremeWord();
+    const auto angle = i % 4 < 2 ? this->AnyWord() : this->ExtremeWord();
+    ASSERT_LE(test::NormalError(radius, angle), 5) << radius << " " << angle;
+  }
+}
+
+TYPED_TEST(Math, UnitIntervalsHaveTheStatedEnds) {
+  using T = TypeParam;
+  using Word = internal::UnsignedLike<T>;
+  const Exact<Word> least = 0;
+  const Exact<Word> most = ~Word{0};
+  const T below_one = std::nextafter(T{1}, T{0});
+  const T tail = sizeof(T) == 4 ? 0x1p-33 : 0x1p-53;
+  EXPECT_EQ(UnitBelowOne(least).raw, 0);
+  EXPECT_EQ(UnitBelowOne(most).raw, below_one);
+  EXPECT_EQ(UnitAboveZero(least).raw, tail);
+  EXPECT_EQ(UnitAboveZero(most).raw, 1);
+  EXPECT_EQ(UnitOpen(least).raw, tail);
+  EXPECT_EQ(UnitOpen(most).raw, below_one);
+}
+
+}  // namespace
+}  // namespace philox::math

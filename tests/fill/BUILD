@@ -1,0 +1,45 @@
+load("//bazel:rules.bzl", "philox_library", "philox_test")
+
+# Test bodies that every back end must pass.
+philox_library(
+    name = "suite",
+    testonly = True,
+    srcs = glob(["*_suite.cc"]),
+    visibility = ["//tests/cuda:__pkg__"],
+    deps = [
+        "//tests/support:backend",
+        "//tests/support:blocks",
+        "//tests/support:cases",
+    ],
+    alwayslink = True,
+)
+
+philox_test(
+    name = "suite_on_cpu_test",
+    deps = [
+        ":suite",
+        "//tests/support:cpu_backends",
+    ],
+)
+
+philox_test(
+    name = "cpu_test",
+    srcs = glob(["*_test.cc"]),
+    copts = ["-fopenmp"],
+    linkopts = ["-fopenmp"],
+    deps = [
+        ":own_distributions",
+        "//kernels/cpu",
+        "//tests/support:backend",
+        "//tests/support:blocks",
+        "//tests/support:cases",
+    ],
+)
+
+philox_library(
+    name = "own_distributions",
+    testonly = True,
+    hdrs = ["own_distributions.h"],
+    visibility = ["//tests/cuda:__pkg__"],
+    deps = ["//philox"],
+)

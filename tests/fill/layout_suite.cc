@@ -1,0 +1,301 @@
+// Every shard, in every layout, equals its part of the whole.
+
+#include <algorithm>
+#include <cstring>
+#include <numeric>
+#include <random>
+#include <vector>
+
+#include "tests/support/backend.h"
+#include "tests/support/blocks.h"
+#include "tests/support/cases.h"
+
+namespace philox::test {
+namespace {
+
+using Random = std::mt19937_64;
+using Coordinates = std::vector<uint64_t>;
+
+uint64_t Product(const Coordinates& shape) {
+  return std::accumulate(shape.begin(), shape.end(), uint64_t{1},
+                         std::multiplies<>());
+}
+
+// A few thousand elements at most; often with one long dimension.
+Coordinates RandomShape(size_t rank, Random& random) {
+  Coordinates shape(rank);
+  for (uint64_t& extent : shape) extent = 1 + random() % (rank > 4 ? 3 : 6);
+  if (rank != 0 && random() % 2 == 0) {
+    const size_t d = random() % 2 == 0 ? rank - 1 : random() % rank;
+    shape[d] *= 1 + random() % (1 + 20000 / Product(shape));
+  }
+  return shape;
+}
+
+// An array whose dimensions are shuffled, padded and reversed at random, inside
+// a buffer of canaries.
+class StridedArray {
+ public:
+  StridedArray(const Backend& backend, const Coordinates& shape,
+               const ElementType& type, Random& random)
+      : shape_(shape), strides_(shape.size()), size_(type.size) {
+    std::vector<size_t> order(shape.size());
+    std::iota(order.rbegin(), order.rend(), 0);
+    if (random() % 3 == 0) std::shuffle(order.begin(), order.end(), random);
+    int64_t span = random() % 6 == 0 ? 2 : 1;
+    first_ = random() % 2 * (random() % 16) * type.alignment;
+    for (const size_t d : order) {
+      const bool reversed = random() % 8 == 0 && shape[d] != 0;
+      strides_[d] = reversed ? -span : span;
+      if (reversed) first_ += span * (shape[d] - 1) * size_;
+      span = span * std::max<int64_t>(shape[d], 1) + (random() % 4 == 0);
+    }
+    buffer_.emplace(backend, (span + 32) * size_);
+  }
+
+  AnyView view() const { return {buffer_->data() + first_, shape_, strides_}; }
+
+  // `expect(coordinates, row-major index, address)` writes what an element
+  // should be.
+  template <typename Expect>
+  testing::AssertionResult Holds(const Expect& expect) const {
+    std::vector<char> expected(buffer_->size(), Buffer<char>::kCanary);
+    Coordinates at(shape_.size());
+    for (uint64_t i = 0; i < Product(shape_); ++i) {
+      uint64_t offset = first_;
+      uint64_t rest = i;
+      for (size_t d = at.size(); d-- > 0; rest /= shape_[d]) {
+        at[d] = rest % shape_[d];
+        offset += at[d] * strides_[d] * size_;
+      }
+      expect(at, i, &expected[offset]);
+    }
+    return SameBytes(*buffer_, expected)
+           << "; shape " << Shape(shape_) << ", strides " << Strides(strides_);
+  }
+
+ private:
+  Coordinates shape_;
+  std::vector<int64_t> strides_;
+  size_t size_;
+  uint64_t first_;
+  std::optional<Buffer<char>> buffer_;
+};
+
+const Case& RandomCase(Random& random) {
+  return AllCases()[random() % AllCases().size()];
+}
+
+// Fills a box as one rank would, and checks it and the final state.
+testing::AssertionResult WindowHolds(const Backend& backend, const Case& c,
+                                     const State& start,
+                                     const Coordinates& shape,
+                                     const Window& window, Random& random) {
+  const StridedArray out(backend, shape, c.type().value, random);
+  const Buffer<State> state(backend, std::vector{start});
+  backend.Fill(c.distribution.Erase(),
+               StateInput::Of(HostState(state[0]).words, true), out.view(),
+               window);
+  const Coordinates global(window.global_shape.begin(),
+                           window.global_shape.end());
+  if (state[0] != Skip(start, c.type().BlocksFor(Product(global)))) {
+    return testing::AssertionFailure() << c.label << " ends on " << state[0];
+  }
+  return out.Holds([&](const Coordinates& at, uint64_t /*i*/, void* value) {
+    uint64_t index = 0;
+    for (int d = 0; d < window.global_shape.rank(); ++d) {
+      const uint64_t step = window.step.rank() == 0 ? 1 : window.step[d];
+      index = index * global[d] + window.origin[d] + at[d] * step;
+    }
+    c.Expect(start, index, value);
+  }) << ", "
+     << c.label << ", at " << window.origin << " of " << window.global_shape;
+}
+
+PHILOX_TEST_ON_EVERY_BACKEND(Layouts);
+
+TEST_P(Layouts, RandomWindowsEqualTheWhole) {
+  Random random(20);
+  for (int trial = 0; trial < 600; ++trial) {
+    const Coordinates shape = RandomShape(random() % 9, random);
+    Coordinates global = shape;
+    Coordinates origin(shape.size(), 0);
+    Coordinates step(shape.size(), 1);
+    for (size_t d = 0; d < shape.size(); ++d) {
+      if (random() % 3 == 0) continue;
+      // At most 44 bits in all, beside the local shape's 15.
+      const uint64_t room = uint64_t{1} << random() % (36 / shape.size());
+      origin[d] = random() % room;
+      if (random() % 5 == 0) step[d] = 2;
+      global[d] = origin[d] + shape[d] * step[d] + random() % room;
+    }
+    ASSERT_TRUE(WindowHolds(backend(), RandomCase(random), RandomState(random),
+                            shape, {global, origin, step}, random));
+  }
+}
+
+TEST_P(Layouts, RandomPartitionsEndOnOneState) {
+  Random random(21);
+  for (int trial = 0; trial < 60; ++trial) {
+    const Coordinates global = RandomShape(1 + random() % 4, random);
+    const Case& c = RandomCase(random);
+    const State start = RandomState(random);
+    const size_t d = random() % global.size();
+    Coordinates shape = global;
+    Coordinates origin(global.size(), 0);
+    // The last ranks often get nothing.
+    for (int rank = 0; rank < 4; ++rank, origin[d] += shape[d]) {
+      const uint64_t left = global[d] - origin[d];
+      shape[d] = rank == 3 ? left : random() % (left + 1);
+      ASSERT_TRUE(
+          WindowHolds(backend(), c, start, shape, {global, origin}, random));
+    }
+  }
+}
+
+TEST_P(Layouts, SevenByThirteenSplitsByRowsAndColumns) {
+  Random random(22);
+  const Case c = MakeCase(Describe<Normal<float>>(), "");
+  const std::pair<Coordinates, Shape> shards[] = {
+      {{3, 13}, {0, 0}}, {{4, 13}, {3, 0}}, {{7, 5}, {0, 0}},
+      {{7, 5}, {0, 5}},  {{7, 3}, {0, 10}}, {{0, 13}, {7, 0}}};
+  for (const auto& [shape, origin] : shards) {
+    EXPECT_TRUE(WindowHolds(backend(), c, State::FromSeed(1), shape,
+                            {{7, 13}, origin}, random));
+  }
+}
+
+TEST_P(Layouts, AnOffsetIsAShiftAtAnyIndex) {
+  Random random(23);
+  constexpr uint64_t kTop = uint64_t{1} << 63;
+  for (const Case& c : AllCases()) {
+    const uint64_t k = c.type().values_per_block;
+    for (const uint64_t origin : {1ul, 2ul, 3ul, 5ul, (1ul << 31) - 5,
+                                  (1ul << 32) - 5, (k << 32) - 5, kTop - 10}) {
+      ASSERT_TRUE(WindowHolds(backend(), c, State::FromSeed(2), {10},
+                              {kTop, origin}, random));
+    }
+  }
+}
+
+TEST_P(Layouts, IndexListsEqualTheWhole) {
+  Random random(24);
+  for (int trial = 0; trial < 200; ++trial) {
+    const Case& c = RandomCase(random);
+    const State start = RandomState(random);
+    Coordinates shape = RandomShape(1 + random() % 3, random);
+    const uint64_t count = shape[0];
+    const uint64_t per_index = Product(shape) / count;
+    if (random() % 3 == 0) shape = {count * per_index};
+    const bool narrow = random() % 2 == 0;
+    const uint64_t global_count = narrow ? INT32_MAX : uint64_t{1} << 44;
+    const auto wide_indices = Make<int64_t>(count);
+    const auto narrow_indices = Make<int32_t>(count);
+    for (uint64_t i = 0; i < count; ++i) {
+      wide_indices[i] = static_cast<int64_t>(random() % global_count);
+      narrow_indices[i] = static_cast<int32_t>(wide_indices[i]);
+    }
+
+    const StridedArray out(backend(), shape, c.type().value, random);
+    const auto state = Copy<State>({start});
+    backend().Fill(c.distribution.Erase(), Advancing(state), out.view(),
+                   IndexList{narrow ? IndexSpan(narrow_indices) : wide_indices,
+                             global_count, per_index});
+    ASSERT_EQ(state[0],
+              Skip(start, c.type().BlocksFor(global_count * per_index)));
+    ASSERT_TRUE(out.Holds([&](const auto& /*at*/, uint64_t i, void* value) {
+      c.Expect(start, wide_indices[i / per_index] * per_index + i % per_index,
+               value);
+    })) << c.label;
+  }
+}
+
+TEST_P(Layouts, EachRowOfABatchIsAFillOfItsOwn) {
+  Random random(25);
+  for (int trial = 0; trial < 200; ++trial) {
+    const Case& c = RandomCase(random);
+    const Coordinates shape = RandomShape(1 + random() % 3, random);
+    const uint64_t rows = shape[0];
+    const uint64_t row_size = Product(shape) / rows;
+    std::vector<State> starts(rows);
+    const auto positions = Make<int64_t>(rows);
+    for (uint64_t b = 0; b < rows; ++b) {
+      starts[b] = RandomState(random);
+      positions[b] = static_cast<int64_t>(random());
+    }
+    const auto states = Copy(starts);
+    StateInput input = AdvancingEach(states);
+    input.advance = trial % 3 == 0;
+    const bool folds = trial % 3 == 1;
+    if (folds) input.positions = positions;
+
+    const StridedArray out(backend(), shape, c.type().value, random);
+    backend().Fill(c.distribution.Erase(), input, out.view(), {});
+    ASSERT_TRUE(out.Holds([&](const Coordinates& at, uint64_t i, void* value) {
+      const State& state = starts[at[0]];
+      c.Expect(folds ? FoldIn(state, positions[at[0]]) : state, i % row_size,
+               value);
+    })) << c.label;
+    for (uint64_t b = 0; b < rows; ++b) {
+      ASSERT_EQ(
+          states[b],
+          Skip(starts[b], c.type().BlocksFor(input.advance ? row_size : 0)));
+    }
+  }
+}
+
+TEST_P(Layouts, ArraysOfEqualParametersGiveWhatScalarsGive) {
+  Random random(26);
+  for (const Case& c : AllCases()) {
+    const Coordinates shape = RandomShape(1 + random() % 3, random);
+    const auto* scalars =
+        static_cast<const char*>(c.distribution.Erase().scalars);
+    std::vector<Buffer<char>> storage;
+    ParameterArrays arrays;
+    for (size_t p = 0; p < c.type().parameters.size(); ++p) {
+      if (p != 0 && random() % 2 == 0) continue;
+      // Any trailing dimensions, some of them broadcast.
+      Coordinates extents(
+          shape.begin() + static_cast<int>(random() % shape.size()),
+          shape.end());
+      for (uint64_t& extent : extents) extent = random() % 3 == 0 ? 1 : extent;
+      const auto& [name, type, offset, limits] = c.type().parameters[p];
+      storage.push_back(Make<char>(Product(extents) * type.size));
+      for (uint64_t i = 0; i < Product(extents); ++i) {
+        std::memcpy(&storage.back()[i * type.size], scalars + offset,
+                    type.size);
+      }
+      arrays[p] = AnyView{storage.back().data(), extents, {}};
+    }
+    const State state = RandomState(random);
+    const StridedArray out(backend(), shape, c.type().value, random);
+    backend().Fill(c.distribution.Erase(&arrays), StateInput::Of(state),
+                   out.view(), {});
+    ASSERT_TRUE(out.Holds([&](const auto& /*at*/, uint64_t i, void* value) {
+      c.Expect(state, i, value);
+    })) << c.label;
+  }
+}
+
+TEST_P(Layouts, EachElementTakesItsOwnParameters) {
+  using D = Normal<float>;
+  const State state = State::FromSeed(27);
+  const auto scales = Copy<float>({1, -1, 0, NAN, 3});
+  const auto x = Make<float>(15);
+  std::iota(x.data(), x.data() + 15, 0.0f);
+  // The means are the output itself.
+  const auto noise =
+      PerElement(D{}).With(&D::loc, {x.data(), {3, 5}}).With(&D::scale, scales);
+  backend().Fill(internal::Erase(noise), StateInput::Of(state),
+                 {x.data(), {3, 5}, {}}, Window{{9, 5}, {2, 0}});
+  std::vector<float> expected(15);
+  for (int i = 0; i < 15; ++i) {
+    expected[i] =
+        ValueAt(D{static_cast<float>(i), scales[i % 5]}, state, 10 + i);
+  }
+  EXPECT_TRUE(SameBytes(x, expected));
+  EXPECT_TRUE(std::isnan(x[1]) && std::isnan(x[3]) && x[2] == 2);
+}
+
+}  // namespace
+}  // namespace philox::test

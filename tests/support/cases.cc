@@ -1,0 +1,92 @@
+#include "tests/support/cases.h"
+
+#include <cstring>
+#include <sstream>
+#include <string>
+
+#include "cli/parse.h"
+#include "philox/draw.h"
+
+namespace philox::test {
+namespace {
+
+struct Variant {
+  std::string_view name;
+  std::string_view parameters;
+  std::string_view dtypes = {};  // Between spaces. Empty means all.
+};
+
+constexpr Variant kVariants[] = {
+    {"uniform", "low=-2.5 high=7.1"},
+    {"uniform", "low=-1e-40 high=1e-39", " float32 bfloat16 "},
+    {"uniform", "low=-1e-6 high=1e-9", " float16 "},
+    {"normal", "loc=3 scale=0.02"},
+    {"normal", "loc=1-2j", " complex64 complex128 "},
+    {"normal", "scale=1e-39", " float32 bfloat16 "},
+    {"normal", "scale=1e-310", " float64 "},
+    {"normal", "scale=4e4", " float16 "},
+};
+
+using Reference = void (*)(const void*, const State&, uint64_t, void*);
+
+template <typename D>
+void ValueAtErased(const void* distribution, const State& state, uint64_t index,
+                   void* out) {
+  const auto value = ValueAt(internal::Unerase<D>(distribution), state, index);
+  std::memcpy(out, &value, sizeof(value));
+}
+
+template <typename... Ds>
+Reference FindReference(int index, internal::TypeList<Ds...> /*list*/) {
+  static constexpr Reference kReferences[] = {ValueAtErased<Ds>...};
+  return kReferences[index];
+}
+
+}  // namespace
+
+void Case::Expect(const State& state, uint64_t index, void* out) const {
+  FindReference(type().catalog_index, internal::Distributions{})(
+      distribution.Erase().scalars, state, index, out);
+}
+
+std::vector<char> Case::Expected(const State& state, uint64_t count) const {
+  std::vector<char> bytes(count * value_size());
+  for (uint64_t i = 0; i < count; ++i) {
+    Expect(state, i, &bytes[i * value_size()]);
+  }
+  return bytes;
+}
+
+Case MakeCase(const Descriptor& type, std::string_view parameters) {
+  std::ostringstream label;
+  label << type.name << " " << NameOf(type.value.dtype) << " " << parameters;
+  Case made = {label.str(), RuntimeDistribution(type)};
+  std::istringstream settings{std::string(parameters)};
+  for (std::string name, value;
+       std::getline(settings >> std::ws, name, '=') >> value;) {
+    cli::ParseParameter(value, made.distribution.IndexOf(name),
+                        made.distribution);
+  }
+  return made;
+}
+
+const std::vector<Case>& AllCases() {
+  static const std::vector<Case> cases = [] {
+    std::vector<Case> all;
+    for (const Descriptor& type : Catalog()) {
+      all.push_back(MakeCase(type, ""));
+      const std::string dtype =
+          " " + std::string(NameOf(type.value.dtype)) + " ";
+      for (const auto& [name, parameters, dtypes] : kVariants) {
+        if (name == type.name &&
+            (dtypes.empty() || dtypes.find(dtype) != std::string::npos)) {
+          all.push_back(MakeCase(type, parameters));
+        }
+      }
+    }
+    return all;
+  }();
+  return cases;
+}
+
+}  // namespace philox::test
