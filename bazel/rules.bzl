@@ -30,7 +30,7 @@ def _cuda_object_impl(ctx):
     args.add_all(context.defines, format_each = "-D%s")
     args.add_all(depset(transitive = [context.includes, context.quote_includes]), format_each = "-I%s")
     args.add_all(context.system_includes, before_each = "-isystem")
-    args.add_all(["-c", ctx.file.src, "-o", output])
+    args.add_all(["-x", "cu", "-c", ctx.file.src, "-o", output])
     ctx.actions.run(
         executable = NVCC,
         arguments = [args],
@@ -47,12 +47,12 @@ _cuda_object = rule(
     attrs = {
         "deps": attr.label_list(providers = [CcInfo]),
         "flags": attr.string_list(),
-        "src": attr.label(allow_single_file = [".cu"]),
+        "src": attr.label(allow_single_file = [".cc", ".cu"]),
     },
 )
 
 def cuda_object(name, src, deps, nvcc_flags = [], testonly = False):
-    """One .cu file, compiled for the `srcs` of a C++ rule."""
+    """One file, compiled by nvcc for the `srcs` of a C++ rule."""
     _cuda_object(
         name = name,
         src = src,
@@ -84,3 +84,21 @@ def philox_binary(name, **kwargs):
 def philox_test(name, deps = [], size = "medium", **kwargs):
     """A GoogleTest binary."""
     _build(cc_test, name, deps = deps + ["@googletest"], size = size, testonly = True, **kwargs)
+
+def philox_example(name, src, deps, is_test = True):
+    """A program in one file, which nvcc compiles if it is there.
+
+    Args:
+      name: the program.
+      src: its source, with the CUDA parts under `#ifdef __CUDACC__`.
+      deps: what it needs besides the CUDA library.
+      is_test: whether running it with no arguments is a test.
+    """
+    cuda = [Label("//kernels/cuda")]
+    cuda_object(name + "_with_cuda", src, deps + cuda)
+    (cc_test if is_test else cc_binary)(
+        name = name,
+        srcs = if_cuda([name + "_with_cuda"], otherwise = [src]),
+        copts = _COPTS,
+        deps = deps + if_cuda(cuda),
+    )

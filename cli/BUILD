@@ -26,7 +26,10 @@ philox_library(
     name = "parse",
     srcs = ["parse.cc"],
     hdrs = ["parse.h"],
-    visibility = ["//tests:__subpackages__"],
+    visibility = [
+        "//benchmarks:__pkg__",
+        "//tests:__subpackages__",
+    ],
     deps = ["//kernels"],
 )
 

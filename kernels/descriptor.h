@@ -96,26 +96,33 @@ inline constexpr const char* kNameOf<D, Void<decltype(D::kName)>> = D::kName;
 template <typename D>
 Descriptor::Faults FindFaults(const void* erased) {
   D distribution = Unerase<D>(erased);
-  unsigned outside = 0;
-  int index = 0;
-  auto check = [&](const char* /*name*/, const auto& value,
-                   const auto& limits) {
-    outside |= (limits.Contain(value) ? 0u : 1u) << index++;
-  };
+  LimitsCheck check;
   VisitParameters(distribution, check);
-  return {outside, outside == 0 ? ConflictIn(distribution) : nullptr};
+  return {check.outside,
+          check.outside == 0 ? ConflictIn(distribution) : nullptr};
 }
+
+// Not a lambda: Parameters() is device code too, so what it calls must be.
+struct ParameterLister {
+  const char* distribution;
+  Array<ParameterInfo, 32> found = {};
+  int count = 0;
+
+  template <typename T, typename Allowed>
+  PHILOX_DEVICE_INLINE void operator()(const char* name, const T& value,
+                                       const Allowed& limits) {
+    const auto offset = reinterpret_cast<const char*>(&value) - distribution;
+    found[count++] = {name,
+                      {kDTypeOf<T>, sizeof(T), alignof(T)},
+                      static_cast<size_t>(offset),
+                      limits.description};
+  }
+};
 
 template <typename D>
 Descriptor MakeDescriptor() {
   D defaults{};
-  std::vector<ParameterInfo> parameters;
-  auto list = [&](const char* name, const auto& value, const auto& limits) {
-    const auto offset = reinterpret_cast<const char*>(&value) -
-                        reinterpret_cast<const char*>(&defaults);
-    parameters.push_back({name, kElementType<std::decay_t<decltype(value)>>,
-                          static_cast<size_t>(offset), limits.description});
-  };
+  ParameterLister list = {reinterpret_cast<const char*>(&defaults)};
   VisitParameters(defaults, list);
   return {kNameOf<D>,
           kCatalogIndex<D>,
@@ -123,7 +130,7 @@ Descriptor MakeDescriptor() {
           kValuesPerBlock<D>,
           kBlocksPerElement<D>,
           sizeof(D),
-          parameters,
+          {list.found.begin(), list.found.begin() + list.count},
           FindFaults<D>,
           [](void* distribution) { new (distribution) D{}; }};
 }

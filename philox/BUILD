@@ -6,6 +6,7 @@ philox_library(
     name = "philox",
     hdrs = glob([
         "*.h",
+        "compat/*.h",
         "distributions/*.h",
         "math/*.h",
     ]),

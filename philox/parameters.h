@@ -63,12 +63,13 @@ PHILOX_FORCE_INLINE constexpr Limits<T> Positive() {
 namespace internal {
 
 struct LimitsCheck {
-  bool passed = true;
+  unsigned outside = 0;  // Bit i is parameter i.
+  int index = 0;
 
   template <typename T, typename Allowed>
   PHILOX_FORCE_INLINE void operator()(const char* /*name*/, const T& value,
                                       const Allowed& limits) {
-    passed = passed && limits.Contain(value);
+    outside |= (limits.Contain(value) ? 0u : 1u) << index++;
   }
 };
 
@@ -113,7 +114,7 @@ template <typename D>
 PHILOX_FORCE_INLINE bool IsValid(D distribution) {
   internal::LimitsCheck check;
   internal::VisitParameters(distribution, check);
-  return check.passed && internal::ConflictIn(distribution) == nullptr;
+  return check.outside == 0 && internal::ConflictIn(distribution) == nullptr;
 }
 
 // What an element holds when its parameters are not valid: one fixed NaN, the

@@ -39,7 +39,8 @@ PHILOX_FORCE_INLINE F Log(const LogArgument<F>& x) {
              x.f * Fma(x.f, Polynomial<LogFit, kScale>(x.f), kScale));
 }
 
-// kScale * log(x) for normal, finite x > 0. Within 2 ULP.
+// kScale * log(x) for normal, finite x > 0. Within 2 ULP; the worst float is
+// 1.95, at 0x1.c4c328p-1.
 template <int kScale = 1, typename T, typename Isa>
 PHILOX_FORCE_INLINE Lanes<T, Isa> Log(Lanes<T, Isa> x) {
   return Log<kScale>(ReduceForLog(x));

@@ -10,13 +10,14 @@
 
 namespace philox::math {
 
-// sin(pi x / 2) for x in [-1, 1]. Within 2.5 ULP.
+// sin(pi x / 2) for x in [-1, 1]. Within 3 ULP; the worst float is 2.72, at
+// 0x1.ff9d6p-1.
 template <typename F>
 PHILOX_FORCE_INLINE F SinHalfPi(F x) {
   return x * Polynomial<SinFit>(x * x);
 }
 
-// cos(pi x / 2) for x in [-1, 1]. The error is absolute: within 2.5 ULP of a
+// cos(pi x / 2) for x in [-1, 1]. The error is absolute: within 3 ULP of a
 // number just below 1.
 template <typename F>
 PHILOX_FORCE_INLINE F CosHalfPi(F x) {

@@ -1,6 +1,7 @@
 // Measures the float32 math on every input, then pairs the worst radii of the
 // normal with its worst angles. Exits with 1 if a stated bound fails.
 
+#include <algorithm>
 #include <cmath>
 #include <cstdint>
 #include <cstdio>
@@ -29,18 +30,19 @@ class Worst {
       kept_.pop();
     }
     kept_.emplace(error, input);
+    largest_ = std::max(largest_, error);
   }
+
+  double largest() const { return largest_; }
 
   std::vector<uint32_t> Report(const char* name, double bound) {
     std::vector<uint32_t> inputs;
-    double error = 0;
     for (; !kept_.empty(); kept_.pop()) {
-      error = kept_.top().first;
       inputs.push_back(kept_.top().second);
     }
-    std::printf("%-28s %.3f at 0x%08x (bound %g)\n", name, error, inputs.back(),
-                bound);
-    all_within_bounds &= error <= bound;
+    std::printf("%-28s %.3f at 0x%08x (bound %g)\n", name, largest_,
+                inputs.back(), bound);
+    all_within_bounds &= largest_ <= bound;
     return inputs;
   }
 
@@ -48,14 +50,16 @@ class Worst {
   static constexpr size_t kKept = 4096;
   using Entry = std::pair<double, uint32_t>;
   std::priority_queue<Entry, std::vector<Entry>, std::greater<>> kept_;
+  double largest_ = 0;
 };
 
-// Double is exact enough for float32, and long double takes ten times as long.
-double Ulps(float got, double want) {
-  const auto binade = internal::BitCast<uint64_t>(want) & uint64_t{0x7FF} << 52;
-  return std::abs(got - want) * 0x1p23 /
-         std::max(internal::BitCast<double>(binade), 0x1p-126);
+double Ulp(double x) {
+  const auto binade = internal::BitCast<uint64_t>(x) & uint64_t{0x7FF} << 52;
+  return 0x1p-23 * std::max(internal::BitCast<double>(binade), 0x1p-126);
 }
+
+// Double is exact enough for float32, and long double takes ten times as long.
+double Ulps(float got, double want) { return std::abs(got - want) / Ulp(want); }
 
 // Over all floats in [low, high], which are not negative.
 template <typename Error>
@@ -69,34 +73,35 @@ void Sweep(const char* name, float low, float high, double bound, Error error) {
 }
 
 void SweepNormal() {
-  Worst radii;
   Worst angles;
+  for (uint32_t word = 0; word >> 31 == 0; ++word) {
+    const Exact<float> x = math::UnitSigned(Exact<uint32_t>(word));
+    if (x.raw == math::UnitSigned(Exact<uint32_t>(word - 1)).raw) continue;
+    const double sine = math::SinHalfPi(x).raw - std::sin(M_PI_2 * x.raw);
+    const double cosine = math::CosHalfPi(x).raw - std::cos(M_PI_2 * x.raw);
+    angles.Add(0x1p24 * std::max(std::abs(sine), std::abs(cosine)), word);
+  }
+  const auto worst_angles = angles.Report("sine or cosine, in 2^-24", 3);
+
+  // With any angle, a normal's error is at most the radius's own, plus the
+  // radius times the angle's, plus the rounding of their product.
+  Worst radii;
   for (uint64_t word = 0; word >> 32 == 0; ++word) {
     const Exact<uint32_t> w = static_cast<uint32_t>(word);
     const Exact<float> u = math::UnitOpen(w);
-    // Relative, because a radius's ULP is least at the top of its binade.
+    if (u.raw == math::UnitOpen(w - 1).raw) continue;
     const double r = std::sqrt(-2 * std::log(double{u.raw}));
-    if (word == 0 || u.raw != math::UnitOpen(w - 1).raw) {
-      radii.Add(std::abs(Sqrt(math::Log<-2>(u)).raw / r - 1) * 0x1p24, w.raw);
-    }
-    const Exact<float> x = math::UnitSigned(w);
-    if (word >> 31 != 0 || x.raw == math::UnitSigned(w - 1).raw) continue;
-    angles.Add(
-        0x1p24 *
-            std::max(
-                std::abs(math::SinHalfPi(x).raw - std::sin(M_PI_2 * x.raw)),
-                std::abs(math::CosHalfPi(x).raw - std::cos(M_PI_2 * x.raw))),
-        w.raw);
+    const double own = std::abs(Sqrt(math::Log<-2>(u)).raw - r);
+    radii.Add((own + r * angles.largest() * 0x1p-24) / Ulp(r) + 0.5, w.raw);
   }
-  const auto worst_radii = radii.Report("radius, relative, in 2^-24", 2);
-  const auto worst_angles = angles.Report("sine or cosine, in 2^-24", 3);
+  const auto worst_radii = radii.Report("normal, proven for all pairs", 5);
   Worst pairs;
   for (const uint32_t radius : worst_radii) {
     for (const uint32_t angle : worst_angles) {
       pairs.Add(test::NormalError(radius, angle), radius);
     }
   }
-  pairs.Report("normal, ULP of its radius", 5);
+  pairs.Report("normal, worst pair seen", 5);
 }
 
 void SweepAll() {

@@ -1,0 +1,59 @@
+// CUDA fills, with the state in device memory, beside their peers.
+
+#include <cstdint>
+#include <cstdio>
+#include <exception>
+#include <vector>
+
+#include "benchmarks/cuda_timing.h"
+#include "benchmarks/rows.h"
+#include "philox/kernels/cuda/fill.h"
+
+namespace philox::bench {
+namespace {
+
+constexpr uint64_t kArenaBytes = uint64_t{4} << 30;
+
+char* Allocate(uint64_t bytes) {
+  void* memory = nullptr;
+  Ok(cudaMalloc(&memory, bytes));
+  Ok(cudaMemset(memory, 0, bytes));
+  return static_cast<char*>(memory);
+}
+
+void RegisterAll() {
+  const Arena arena = {Allocate(kArenaBytes), Allocate(kArenaBytes),
+                       reinterpret_cast<uint64_t*>(Allocate(48)),
+                       [](void* to, const void* from, size_t bytes) {
+                         Ok(cudaMemcpy(to, from, bytes, cudaMemcpyDefault));
+                         Ok(cudaDeviceSynchronize());
+                       }};
+  std::vector<Row> rows = RowsOfSize(uint64_t{1} << 30);
+  for (const Row& row : SizeRows({16, 1024, 10001, 100003, 1 << 20, 5000001,
+                                  (1 << 26) + 1, 1 << 30})) {
+    rows.push_back(row);
+  }
+  for (const Row& row : rows) {
+    RegisterOnGpu(row, row.Bytes(), "philox", [=] {
+      return [call = MakeCall(row, arena)] {
+        internal::FillOnDevice(call.Erase(), {call.state}, call.out, call.where,
+                               TheStream(), nullptr);
+      };
+    });
+    RegisterCudaPeers(row, arena);
+  }
+  RegisterLattice(arena);
+}
+
+}  // namespace
+}  // namespace philox::bench
+
+int main(int argc, char** argv) {
+  try {
+    philox::bench::RegisterAll();
+    return philox::bench::RunBenchmarks(argc, argv);
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "%s\n", error.what());
+    return 1;
+  }
+}

@@ -1,0 +1,152 @@
+#include "benchmarks/rows.h"
+
+#include <algorithm>
+#include <numeric>
+#include <random>
+#include <sstream>
+
+#include "benchmark/benchmark.h"
+#include "cli/parse.h"
+
+namespace philox::bench {
+namespace {
+
+constexpr const char* kFills[] = {
+    "bits uint32",      "uniform float32",   "uniform float64",
+    "uniform float16",  "uniform bfloat16",  "normal float32",
+    "normal float64",   "normal float16",    "normal bfloat16",
+    "normal complex64", "normal complex128",
+};
+
+// A number is the length of a row; "pitch" rows are apart in memory too.
+constexpr const char* kLayouts[] = {
+    "misaligned", "window 4096", "window 4099",     "window 1000", "window 64",
+    "window 13",  "pitch 4099",  "transposed 4096", "stride 2",    "list 24",
+    "list 3",     "batch 4096",  "batch 64",
+};
+
+}  // namespace
+
+RuntimeDistribution Row::Distribution() const {
+  std::istringstream words(fill);
+  std::string name;
+  std::string dtype;
+  words >> name >> dtype;
+  RuntimeDistribution distribution(name, cli::ParseDType("dtype", dtype));
+  for (std::string value; std::getline(words >> std::ws, name, '=') >> value;) {
+    cli::ParseParameter(value, distribution.IndexOf(name), distribution);
+  }
+  return distribution;
+}
+
+uint64_t Row::Bytes() const {
+  return elements * Distribution().type().value.size;
+}
+
+std::string Row::Name(const std::string& device, const std::string& who) const {
+  return device + "/" + fill + "/" + layout + "/" + std::to_string(elements) +
+         "/" + who;
+}
+
+Call MakeCall(const Row& row, const Arena& arena) {
+  using internal::StateInput;
+  Call call = {row.Distribution(),
+               {},
+               StateInput::Of(HostState(arena.state).words, true),
+               {arena.out, row.elements, {}},
+               {}};
+  const Descriptor& type = call.distribution.type();
+  std::istringstream words(row.layout);
+  std::string layout;
+  uint64_t length = 1;
+  words >> layout >> length;
+  const uint64_t rows = row.elements / length;
+  const auto upload = [&](const auto& values) {
+    arena.upload(arena.input, values.data(), values.size() * sizeof(values[0]));
+  };
+  if (length != 1) call.out.shape = {rows, length};
+
+  if (layout == "misaligned") {
+    call.out.data = arena.out + type.value.size;
+  } else if (layout == "window" || layout == "pitch") {
+    call.where = Window{{uint64_t{1} << 40, 4 * length}, {12345, length}};
+    if (layout == "pitch") call.out.strides = {length + 6, 1};
+  } else if (layout == "transposed") {
+    call.out.strides = {1, rows};
+  } else if (layout == "stride") {
+    call.out = {arena.out, row.elements, length};
+  } else if (layout == "list") {
+    std::vector<int32_t> indices(rows);
+    std::iota(indices.begin(), indices.end(), 0);
+    std::shuffle(indices.begin(), indices.end(), std::minstd_rand(1));
+    upload(indices);
+    call.where = IndexList{
+        {reinterpret_cast<int32_t*>(arena.input), rows}, rows, length};
+  } else if (layout == "batch") {
+    std::vector<State> states(rows);
+    State parent;
+    Split(parent, states.data(), rows);
+    upload(states);
+    call.state = StateInput::OfBatch(
+        HostStates(reinterpret_cast<State*>(arena.input), rows).words, true);
+  } else if (layout == "arrays") {
+    // As long as the output, and holding the first parameter's value.
+    const ParameterInfo& first = type.parameters.at(0);
+    const auto* value = static_cast<const char*>(call.Erase().scalars);
+    std::vector<char> bytes(row.elements * first.type.size);
+    for (size_t i = 0; i < bytes.size(); ++i) {
+      bytes[i] = value[first.offset + (i & (first.type.size - 1))];
+    }
+    upload(bytes);
+    call.arrays[0] = AnyView{arena.input, row.elements, {}};
+  }
+  return call;
+}
+
+std::vector<Row> RowsOfSize(uint64_t bytes) {
+  std::vector<Row> rows;
+  for (const char* fill : kFills) {
+    rows.push_back({fill, "contiguous", 1});
+    rows.back().elements = bytes / rows.back().Bytes();
+  }
+  for (const char* fill : {"uniform float32", "normal float32"}) {
+    for (const std::string layout : kLayouts) {
+      const size_t space = layout.find(' ');
+      const uint64_t length =
+          space == std::string::npos ? 1 : std::stoul(layout.substr(space));
+      const uint64_t room = bytes / (layout == "stride 2" ? 8 : 4);
+      rows.push_back({fill, layout, room / length * length});
+    }
+  }
+  rows.push_back({"normal float32", "arrays", bytes / 4});
+  return rows;
+}
+
+std::vector<Row> SizeRows(const std::vector<uint64_t>& sizes) {
+  std::vector<Row> rows;
+  rows.reserve(sizes.size());
+  for (const uint64_t size : sizes) {
+    rows.push_back({"normal float32", "contiguous", size});
+  }
+  return rows;
+}
+
+void Register(const std::string& name, uint64_t bytes,
+              const std::function<double()>& measure) {
+  const auto run = [=](benchmark::State& state) {
+    for ([[maybe_unused]] auto once : state) state.SetIterationTime(measure());
+    state.SetBytesProcessed(static_cast<int64_t>(bytes));
+  };
+  benchmark::RegisterBenchmark(name.c_str(), run)
+      ->UseManualTime()
+      ->Iterations(1);
+}
+
+int RunBenchmarks(int argc, char** argv) {
+  benchmark::Initialize(&argc, argv);
+  if (benchmark::ReportUnrecognizedArguments(argc, argv)) return 1;
+  benchmark::RunSpecifiedBenchmarks();
+  return 0;
+}
+
+}  // namespace philox::bench

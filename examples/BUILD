@@ -1,0 +1,31 @@
+load("@rules_shell//shell:sh_test.bzl", "sh_test")
+load("//bazel:rules.bzl", "philox_example")
+
+philox_example(
+    name = "monte_carlo",
+    src = "monte_carlo.cc",
+    deps = ["//:cpu"],
+)
+
+philox_example(
+    name = "dropout_op",
+    src = "dropout_op.cc",
+    deps = ["//:core"],
+)
+
+philox_example(
+    name = "lattice",
+    src = "lattice.cc",
+    is_test = False,
+    deps = [
+        "//:cpu",
+        "@mpi",
+    ],
+)
+
+sh_test(
+    name = "lattice_test",
+    srcs = ["lattice_test.sh"],
+    args = ["$(rootpath :lattice)"],
+    data = [":lattice"],
+)

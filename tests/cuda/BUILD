@@ -1,0 +1,15 @@
+load("//bazel:rules.bzl", "philox_test")
+
+philox_test(
+    name = "cuda_test",
+    srcs = glob([
+        "*_test.cc",
+        "*_test.cu",
+    ]),
+    deps = [
+        "//kernels/cpu",
+        "//tests/fill:own_distributions",
+        "//tests/fill:suite",
+        "//tests/support:cuda_backends",
+    ],
+)
