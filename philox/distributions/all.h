@@ -4,6 +4,7 @@
 #ifndef PHILOX_DISTRIBUTIONS_ALL_H_
 #define PHILOX_DISTRIBUTIONS_ALL_H_
 
+#include "philox/compat/tensorflow_distributions.h"
 #include "philox/distributions/bits.h"
 #include "philox/distributions/normal.h"
 #include "philox/distributions/uniform.h"
@@ -22,6 +23,7 @@ using InexactTypes =
 // clang-format off
 using Distributions = Concat<
     Over<Bits, UnsignedTypes>,
+    compat::tensorflow::Distributions,
     Over<Uniform, InexactTypes>,
     Over<UniformPositive, FloatTypes>,
     Over<Normal, InexactTypes>>;

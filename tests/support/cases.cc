@@ -17,6 +17,10 @@ struct Variant {
 };
 
 constexpr Variant kVariants[] = {
+    {"tensorflow_uniform", "minval=-2.5 maxval=7.1"},
+    {"tensorflow_uniform_int", "minval=-5 maxval=1000"},
+    {"tensorflow_normal", "mean=1e-5 stddev=2e-5"},
+    {"tensorflow_truncated_normal", "mean=3 stddev=0.02"},
     {"uniform", "low=-2.5 high=7.1"},
     {"uniform", "low=-1e-40 high=1e-39", " float32 bfloat16 "},
     {"uniform", "low=-1e-6 high=1e-9", " float16 "},

@@ -1,0 +1,217 @@
+// TensorFlow's distributions, with its names and its numbers. They fill like
+// any other: FillAt is a stateless op, and Fill is a tf.random.Generator's.
+//
+//   namespace tf = philox::compat::tensorflow;
+//   philox::cpu::FillAt(tf::Normal<float>{}, tf::FromSeedPair(1, 2), {x, n});
+//
+// Integers and uniforms equal TensorFlow's bit for bit, and normals to a few
+// ULP. Its flaws are kept too, and each distribution names its own.
+
+#ifndef PHILOX_COMPAT_TENSORFLOW_DISTRIBUTIONS_H_
+#define PHILOX_COMPAT_TENSORFLOW_DISTRIBUTIONS_H_
+
+#include "philox/compat/tensorflow_arithmetic.h"
+#include "philox/distributions/bits.h"
+#include "philox/draw.h"
+#include "philox/type_list.h"
+
+namespace philox::compat::tensorflow {
+
+// A Generator's advance, whatever the type or distribution.
+inline constexpr uint32_t kBlocksPerElement = 256;
+
+// `uniform` of a float type. It has only as many random bits as the type's
+// fraction, and rounding can reach maxval.
+template <typename T>
+struct Uniform {
+  static constexpr const char* kName = "tensorflow_uniform";
+  static constexpr uint32_t kBlocksPerElement = tensorflow::kBlocksPerElement;
+  using Value = Canonical<T>;
+  using Real = RealOf<T>;
+
+  Real minval = 0;
+  Real maxval = 1;
+
+  template <typename Visit>
+  PHILOX_FORCE_INLINE void Parameters(Visit& visit) {
+    visit("minval", minval, Finite<Real>());
+    visit("maxval", maxval, Finite<Real>());
+  }
+
+  PHILOX_FORCE_INLINE const char* Conflict() const {
+    using internal::tensorflow::Fits;
+    return Fits<Value>(minval) && Fits<Value>(maxval) && Fits<Value>(Width())
+               ? nullptr
+               : "minval, maxval and their difference must be finite in the "
+                 "output type";
+  }
+
+  struct Sampler : internal::tensorflow::Scaling<Value> {
+    using Word = internal::UnsignedLike<Real>;
+
+    template <typename U>
+    PHILOX_FORCE_INLINE static auto Variate(U word) {
+      return internal::tensorflow::Unit<Value>(word);
+    }
+  };
+
+  PHILOX_FORCE_INLINE Sampler Prepare() const {
+    return {Sampler::Of(Width(), minval)};
+  }
+
+ private:
+  PHILOX_FORCE_INLINE math::Exact<Real> Width() const {
+    using internal::tensorflow::RoundedTo;
+    using X = math::Exact<Real>;
+    return RoundedTo<Value>(X(maxval)) - RoundedTo<Value>(X(minval));
+  }
+};
+
+// `uniform` of int32 or int64, on [minval, maxval). It takes a remainder, so
+// it is biased unless the range is a power of two.
+template <typename T>
+struct UniformInt {
+  static constexpr const char* kName = "tensorflow_uniform_int";
+  static constexpr uint32_t kBlocksPerElement = tensorflow::kBlocksPerElement;
+  using Value = Canonical<T>;
+  static_assert(internal::kIsSame<Value, internal::SignedLike<T>>,
+                "T must be a signed integer of 32 or 64 bits.");
+
+  Value minval = 0;
+  Value maxval = 2;
+
+  template <typename Visit>
+  PHILOX_FORCE_INLINE void Parameters(Visit& visit) {
+    visit("minval", minval, NoLimits());
+    visit("maxval", maxval, NoLimits());
+  }
+
+  PHILOX_FORCE_INLINE const char* Conflict() const {
+    return minval < maxval ? nullptr : "minval must be below maxval";
+  }
+
+  PHILOX_FORCE_INLINE auto Values(const Source& source) const {
+    using Bits = internal::UnsignedLike<T>;
+    const auto first = static_cast<Bits>(minval);
+    const Bits range = static_cast<Bits>(maxval) - first;
+    constexpr int kK = sizeof(Block) / sizeof(T);
+    Array<Value, kK> values;
+    PHILOX_UNROLL
+    for (int i = 0; i < kK; ++i) {
+      values[i] =
+          static_cast<Value>(first + SlotOf<Bits>(source.words, i) % range);
+    }
+    return values;
+  }
+};
+
+// `uniform_full_int`: every value of an integer type of 32 or 64 bits.
+template <typename T>
+struct UniformFullInt : Bits<T> {
+  static_assert(sizeof(T) >= 4, "T must have 32 or 64 bits.");
+  static constexpr const char* kName = "tensorflow_uniform_full_int";
+  static constexpr uint32_t kBlocksPerElement = tensorflow::kBlocksPerElement;
+};
+
+// `normal`. No value lies beyond 5.68 sigma, in double too. The raw ops add no
+// mean, so they keep a value of -0; so does a mean of -0.
+template <typename T>
+struct Normal {
+  static constexpr const char* kName = "tensorflow_normal";
+  static constexpr uint32_t kBlocksPerElement = tensorflow::kBlocksPerElement;
+  using Value = Canonical<T>;
+  using Real = RealOf<T>;
+
+  Real mean = 0;
+  Real stddev = 1;
+
+  template <typename Visit>
+  PHILOX_FORCE_INLINE void Parameters(Visit& visit) {
+    visit("mean", mean, Finite<Real>());
+    visit("stddev", stddev, Finite<Real>());
+  }
+
+  PHILOX_FORCE_INLINE const char* Conflict() const {
+    return internal::tensorflow::NormalConflict<Value>(mean, stddev, 5.75f);
+  }
+
+  struct Sampler : internal::tensorflow::Scaling<Value> {
+    using Word = internal::UnsignedLike<Real>;
+
+    template <typename U>
+    PHILOX_FORCE_INLINE static auto Variates(U even, U odd) {
+      return internal::tensorflow::Normals(even, odd);
+    }
+  };
+
+  PHILOX_FORCE_INLINE Sampler Prepare() const {
+    return {Sampler::Of(stddev, mean)};
+  }
+};
+
+// `truncated_normal`: a normal, redrawn until it is within 2 sigma. It reads
+// the blocks that a Generator's advance sets aside, so it is for fills and
+// ValueAt: successive draws from an Engine would share bits.
+template <typename T>
+struct TruncatedNormal {
+  static constexpr const char* kName = "tensorflow_truncated_normal";
+  static constexpr uint32_t kBlocksPerElement = tensorflow::kBlocksPerElement;
+  using Value = Canonical<T>;
+  using Real = RealOf<T>;
+
+  Real mean = 0;
+  Real stddev = 1;
+
+  template <typename Visit>
+  PHILOX_FORCE_INLINE void Parameters(Visit& visit) {
+    visit("mean", mean, Finite<Real>());
+    visit("stddev", stddev, Finite<Real>());
+  }
+
+  PHILOX_FORCE_INLINE const char* Conflict() const {
+    return internal::tensorflow::NormalConflict<Value>(mean, stddev, 2);
+  }
+
+  struct Sampler : internal::tensorflow::Scaling<Value> {
+    static constexpr int kK = sizeof(Block) / sizeof(Real);
+
+    // The first kK normals that pass, from a run of 64 blocks for each.
+    PHILOX_FORCE_INLINE Array<Value, kK> Values(const Source& source) const {
+      using Bits = internal::UnsignedLike<Real>;
+      Engine engine(
+          Skip(source.state, internal::BlocksFor(source.index, 1, 64 * kK)));
+      const internal::EngineChain<Bits> next = {&engine};
+      Array<Value, kK> values = {};
+      for (int found = 0; found < kK;) {
+        const math::Exact<Bits> even = next();
+        const math::Exact<Bits> odd = next();
+        for (const auto z : internal::tensorflow::Normals(even, odd)) {
+          if (found == kK || Abs(z) >= 2) continue;
+          // A queue, since a run-time subscript is slow on a GPU.
+          PHILOX_UNROLL
+          for (int i = 1; i < kK; ++i) values[i - 1] = values[i];
+          values[kK - 1] = internal::ToValue<Value>(this->Shape(z));
+          ++found;
+        }
+      }
+      return values;
+    }
+  };
+
+  PHILOX_FORCE_INLINE Sampler Prepare() const {
+    return {Sampler::Of(stddev, mean)};
+  }
+};
+
+// What TensorFlow has kernels for.
+using Floats = internal::TypeList<float, double, Half, BFloat16>;
+using Distributions = internal::Concat<
+    internal::Over<Uniform, Floats>, internal::Over<Normal, Floats>,
+    internal::Over<TruncatedNormal, Floats>,
+    internal::Over<UniformInt, internal::TypeList<int32_t, int64_t>>,
+    internal::Over<UniformFullInt,
+                   internal::TypeList<int32_t, int64_t, uint32_t, uint64_t>>>;
+
+}  // namespace philox::compat::tensorflow
+
+#endif  // PHILOX_COMPAT_TENSORFLOW_DISTRIBUTIONS_H_
