@@ -16,3 +16,13 @@ alias(
     name = "cuda",
     actual = "//kernels/cuda",
 )
+
+alias(
+    name = "state_io",
+    actual = "//state_io",
+)
+
+alias(
+    name = "device_backup",
+    actual = "//state_io:device_backup",
+)

@@ -30,7 +30,10 @@ philox_library(
         "//benchmarks:__pkg__",
         "//tests:__subpackages__",
     ],
-    deps = ["//kernels"],
+    deps = [
+        "//kernels",
+        "//state_io",
+    ],
 )
 
 philox_library(
@@ -42,6 +45,12 @@ philox_library(
         "npy.h",
         "progress.cc",
         "progress.h",
+        "seed_command.cc",
+        "show_command.cc",
+        "skip_command.cc",
+        "split_command.cc",
+        "state_file.cc",
+        "state_file.h",
         "stream_command.cc",
     ],
     hdrs = [
@@ -51,7 +60,7 @@ philox_library(
     deps = [
         ":device",
         ":parse",
-        "//state_io:atomic_file",
+        "//state_io",
         "@philox_cli11",
         "@philox_xxhash",
     ],

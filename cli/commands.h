@@ -8,6 +8,10 @@
 namespace philox::cli {
 
 void AddFillCommand(CLI::App& app);
+void AddSeedCommand(CLI::App& app);
+void AddShowCommand(CLI::App& app);
+void AddSkipCommand(CLI::App& app);
+void AddSplitCommand(CLI::App& app);
 void AddStreamCommand(CLI::App& app);
 
 }  // namespace philox::cli

@@ -16,6 +16,7 @@
 #include "cli/npy.h"
 #include "cli/parse.h"
 #include "cli/progress.h"
+#include "cli/state_file.h"
 #include "philox/kernels/plan.h"
 #include "philox/kernels/refuse.h"
 #include "philox/kernels/runtime_distribution.h"
@@ -25,7 +26,8 @@ namespace philox::cli {
 namespace {
 
 struct FillFlags {
-  std::string seed;
+  std::optional<std::string> seed;
+  StateFile state;
   std::string shape;
   std::string dtype;
   std::map<size_t, std::optional<std::string>> parameters;
@@ -84,6 +86,9 @@ Result Generate(const AnyDistribution& distribution, const State& state,
 }
 
 void RunFill(const std::string& name, const FillFlags& flags) {
+  if (!flags.seed && flags.state.path.empty()) {
+    internal::Refuse("fill needs --seed or --state");
+  }
   RuntimeDistribution chosen(name, ParseDType("--dtype", flags.dtype));
   for (const auto& [index, text] : flags.parameters) {
     if (text) ParseParameter(*text, index, chosen);
@@ -93,31 +98,50 @@ void RunFill(const std::string& name, const FillFlags& flags) {
   const ElementType& element = distribution.type.value;
   const std::vector<uint64_t> shape = ParseShape("--shape", flags.shape);
   const uint64_t size = CountElements(shape, element.size);
-  const State state = State::FromSeed(ParseCount("--seed", flags.seed));
   const std::unique_ptr<Device> device =
       flags.device == "cuda" ? OpenCuda() : OpenCpu(flags.threads);
 
-  DeferInterrupts();
-  std::optional<internal::AtomicFile> file;
-  if (flags.out) {
-    const std::string header = NpyHeader(element, shape);
-    file.emplace(*flags.out);
-    file->ExpectSize(header.size() + size * element.size);
-    file->Write(header.data(), header.size());
+  State start;
+  Result result = {};
+  const auto write_array = [&] {
+    DeferInterrupts();
+    std::optional<internal::AtomicFile> file;
+    if (flags.out) {
+      const std::string header = NpyHeader(element, shape);
+      file.emplace(*flags.out, WaitNotice(*flags.out));
+      file->ExpectSize(header.size() + size * element.size);
+      file->Write(header.data(), header.size());
+    }
+    result =
+        Generate(distribution, start, size, *device, file ? &*file : nullptr);
+  };
+  if (flags.seed) {
+    start = ParseSeed("--seed", *flags.seed);
+    write_array();
+  } else {
+    if (flags.out && flags.state.IsAt(*flags.out)) {
+      internal::Refuse("--out ", *flags.out, " is the state file");
+    }
+    flags.state.Update(
+        [&](Checkpoint& checkpoint) {
+          State& saved = flags.state.Select(checkpoint);
+          start = saved;
+          saved = Skip(start, distribution.type.BlocksFor(size));
+        },
+        /*before_commit=*/write_array);
   }
-  const Result result =
-      Generate(distribution, state, size, *device, file ? &*file : nullptr);
 
   // The report stays out of an array that goes to standard output.
   const double gigabytes = static_cast<double>(size * element.size) / 1e9;
   std::fprintf(flags.out == "/dev/stdout" ? stderr : stdout,
                "values  %" PRIu64
                " %s %s\n"
+               "from    %s\n"
                "device  %s\n"
                "speed   %.2f GB/s to generate; %.3f s in all\n"
                "xxh3    %016" PRIx64 "\n",
                size, NameOf(element.dtype).data(), name.c_str(),
-               device->Describe().c_str(),
+               ToText(start).c_str(), device->Describe().c_str(),
                size == 0 ? 0 : gigabytes / result.fill_seconds,
                result.total_seconds, result.digest);
 }
@@ -150,7 +174,9 @@ void AddDistribution(const std::vector<const Descriptor*>& types,
 
   CLI::App& app = *fill.add_subcommand(usual.name, dtypes);
   app.ignore_case();
-  app.add_option("--seed", flags->seed, "0 to 2^64 - 1")->required();
+  app.add_option("--seed", flags->seed, kSeedHelp)
+      ->excludes(flags->state.AddFlags(
+          app, "--state", "Or draw from this file, and advance it"));
   app.add_option("--shape", flags->shape, "Such as 4096,4096")->required();
   app.add_option("--dtype", flags->dtype, dtypes)->capture_default_str();
   const RuntimeDistribution defaults(usual);

@@ -6,12 +6,25 @@
 #include <cstdlib>
 #include <exception>
 #include <filesystem>
+#include <string>
 #include <system_error>
 
 #include "cli/commands.h"
 #include "cli/interrupt.h"
 
 namespace {
+
+// CLI11 reads `--out "$UNSET"` as if the flag had not been given.
+void RefuseEmptyValues(CLI::App& app) {
+  for (CLI::Option* option : app.get_options()) {
+    option->check([](const std::string& value) {
+      return value.empty() ? "the value is empty" : "";
+    });
+  }
+  for (CLI::App* command : app.get_subcommands(nullptr)) {
+    RefuseEmptyValues(*command);
+  }
+}
 
 int Run(int argc, char** argv) {
   // `bazel run` starts in its own folder; paths mean the caller's.
@@ -23,8 +36,13 @@ int Run(int argc, char** argv) {
   app.require_subcommand(1);
   philox::cli::AddFillCommand(app);
   philox::cli::AddStreamCommand(app);
+  philox::cli::AddSeedCommand(app);
+  philox::cli::AddShowCommand(app);
+  philox::cli::AddSkipCommand(app);
+  philox::cli::AddSplitCommand(app);
+  RefuseEmptyValues(app);
   CLI11_PARSE(app, argc, argv);
-  if (std::fflush(stdout) != 0) {
+  if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
     throw std::system_error(errno, std::generic_category(),
                             "cannot write to standard output");
   }

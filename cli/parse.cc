@@ -1,7 +1,6 @@
 #include "cli/parse.h"
 
 #include <algorithm>
-#include <cctype>
 #include <charconv>
 #include <limits>
 #include <optional>
@@ -10,30 +9,20 @@
 #include <type_traits>
 
 #include "philox/kernels/refuse.h"
+#include "philox/state_io/encoding.h"
+#include "philox/state_io/plain_text.h"
 
 namespace philox::cli {
 namespace {
 
 using internal::Refuse;
 
-// Longer text is no number, and would overflow std::regex's stack.
-constexpr size_t kMaxLength = 1000;
-
-// Lower case, and with plain forms of what word processors and web pages use.
 std::string Normalize(std::string_view flag, std::string_view text) {
-  if (text.size() > kMaxLength) {
-    Refuse(flag, " is longer than ", kMaxLength, " characters");
+  // Longer text would also overflow std::regex's stack.
+  if (text.size() > internal::kMaxTextSize) {
+    Refuse(flag, " is longer than ", internal::kMaxTextSize, " characters");
   }
-  std::string plain(text);
-  for (char& c : plain) c = static_cast<char>(std::tolower(c & 0xFF));
-  for (const auto& [from, to] : {std::pair("\u2212", "-"),
-                                 {"\u00d7", "x"},
-                                 {"\u00a0", " "},
-                                 {"\ufeff", ""},
-                                 {R"(^\s+|\s+$)", ""}}) {
-    plain = std::regex_replace(plain, std::regex(from), to);
-  }
-  return plain;
+  return internal::PlainText(text);
 }
 
 template <typename T, typename... Base>
@@ -63,8 +52,9 @@ std::optional<T> ToInteger(std::string text) {
 
 template <typename T>
 std::optional<T> ToFloat(std::string_view text) {
-  if (text.size() > 1 && text[0] == '+' && text[1] != '-')
+  if (text.size() > 1 && text[0] == '+' && text[1] != '-') {
     text.remove_prefix(1);
+  }
   return FromChars<T>(text);
 }
 
@@ -109,6 +99,12 @@ T Parse(std::string_view flag, std::string_view text) {
 
 uint64_t ParseCount(std::string_view flag, std::string_view text) {
   return Parse<uint64_t>(flag, text);
+}
+
+State ParseSeed(std::string_view flag, std::string_view text) {
+  const bool is_state = text.find(':') != std::string_view::npos;
+  return is_state ? StateFromText(text)
+                  : State::FromSeed(ParseCount(flag, text));
 }
 
 std::vector<uint64_t> ParseShape(std::string_view flag, std::string_view text) {

@@ -11,11 +11,16 @@
 
 #include "philox/kernels/dtype.h"
 #include "philox/kernels/runtime_distribution.h"
+#include "philox/state.h"
 
 namespace philox::cli {
 
 // Decimal, "0x2a", "1_000_000" or "1e6", up to 2^64 - 1.
 uint64_t ParseCount(std::string_view flag, std::string_view text);
+
+// A count, or a state's text.
+State ParseSeed(std::string_view flag, std::string_view text);
+inline constexpr const char* kSeedHelp = "0 to 2^64 - 1, or a state's text";
 
 // "4096,4096", "(4096, 4096)", "[4096, 4096]" or "4096x4096". "()" is a scalar.
 std::vector<uint64_t> ParseShape(std::string_view flag, std::string_view text);

@@ -24,7 +24,7 @@ struct StreamFlags {
 };
 
 void RunStream(const StreamFlags& flags) {
-  State state = State::FromSeed(ParseCount("--seed", flags.seed));
+  State state = ParseSeed("--seed", flags.seed);
   uint64_t left =
       flags.bytes ? ParseCount("--bytes", *flags.bytes) : UINT64_MAX;
   if (isatty(STDOUT_FILENO) != 0) {
@@ -52,7 +52,7 @@ void AddStreamCommand(CLI::App& app) {
   const auto flags = std::make_shared<StreamFlags>();
   CLI::App& stream = *app.add_subcommand(
       "stream", "Write raw bits to standard output, as little-endian words");
-  stream.add_option("--seed", flags->seed, "0 to 2^64 - 1")->required();
+  stream.add_option("--seed", flags->seed, kSeedHelp)->required();
   stream.add_option("--bytes", flags->bytes, "Stop after this many");
   stream.callback([flags] { RunStream(*flags); });
 }

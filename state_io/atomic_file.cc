@@ -1,53 +1,96 @@
 #include "philox/state_io/atomic_file.h"
 
 #include <fcntl.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include <cerrno>
-#include <random>
 #include <string>
 #include <system_error>
 #include <utility>
 
 namespace philox::internal {
+namespace {
 
 namespace fs = std::filesystem;
 
-AtomicFile::AtomicFile(fs::path path) : path_(std::move(path)) {
+// Leaves room for what a draft's name adds.
+constexpr size_t kMaxStem = 240;
+
+bool IsAt(const FileDescriptor& file, const fs::path& path) {
+  struct stat opened = {};
+  struct stat named = {};
+  return fstat(file.get(), &opened) == 0 && lstat(path.c_str(), &named) == 0 &&
+         opened.st_dev == named.st_dev && opened.st_ino == named.st_ino;
+}
+
+}  // namespace
+
+AtomicFile::AtomicFile(fs::path path, std::function<void()> on_wait)
+    : path_(std::move(path)) {
   struct stat old = {};
   const bool exists = stat(path_.c_str(), &old) == 0;
   if (exists && !S_ISREG(old.st_mode)) {
-    descriptor_ = open(path_.c_str(), O_WRONLY | O_CLOEXEC);
-    if (descriptor_ < 0) Fail(errno);
+    file_ = FileDescriptor(path_, O_WRONLY);
+    if (!file_) Fail(errno);
     return;
   }
   if (!path_.has_filename()) Fail(ENOENT);
   // A rename would replace a file that its owner has made read-only.
   if (exists && access(path_.c_str(), W_OK) != 0) Fail(errno);
   target_ = exists ? fs::canonical(path_) : fs::absolute(path_);
-  temporary_ = target_.parent_path() /
-               (".philox-" + std::to_string(std::random_device()()) + ".tmp");
-  descriptor_ =
-      open(temporary_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-  if (descriptor_ < 0) Fail(errno);
-  if (exists) fchmod(descriptor_, old.st_mode & 0777);
+  draft_ = target_.parent_path() /
+           ("." + target_.filename().string().substr(0, kMaxStem) + ".draft");
+  while (!TryToClaimDraft(on_wait)) {
+  }
+  if (exists) fchmod(file_.get(), old.st_mode & 0777);
+}
+
+// The lock is on the draft and not on the file, which may not exist yet. Only
+// the lock's holder renames or removes a draft, and the kernel drops the lock
+// of a process that dies.
+bool AtomicFile::TryToClaimDraft(std::function<void()>& on_wait) {
+  file_ = FileDescriptor(draft_, O_WRONLY | O_CREAT | O_EXCL);
+  const bool ours = static_cast<bool>(file_);
+  if (!ours) {
+    if (errno != EEXIST) Fail(errno);
+    file_ = FileDescriptor(draft_, O_WRONLY | O_NOFOLLOW | O_NONBLOCK);
+    if (!file_ && errno == ENOENT) return false;
+    if (!file_) Fail(errno);
+  }
+  for (int flags = LOCK_EX | LOCK_NB; flock(file_.get(), flags) != 0;
+       flags = LOCK_EX) {
+    if (errno != EWOULDBLOCK && errno != EINTR) Fail(errno);
+    if (on_wait) std::exchange(on_wait, nullptr)();
+  }
+  // The writer before us has committed this draft, or given it up.
+  if (!IsAt(file_, draft_)) return false;
+  // A killed writer left it.
+  if (!ours && unlink(draft_.c_str()) != 0) Fail(errno);
+  return ours;
 }
 
 AtomicFile::~AtomicFile() {
-  if (descriptor_ >= 0) close(descriptor_);
-  if (!temporary_.empty()) unlink(temporary_.c_str());
+  if (draft_.empty()) return;
+  unlink(draft_.c_str());
+  Release();
+}
+
+void AtomicFile::Release() {
+  draft_.clear();
+  // Closing is not enough if a forked child has the descriptor too.
+  flock(file_.get(), LOCK_UN);
+  file_ = FileDescriptor();
 }
 
 void AtomicFile::ExpectSize(uintmax_t bytes) const {
-  if (!temporary_.empty() && fs::space(temporary_).available < bytes) {
-    Fail(ENOSPC);
-  }
+  if (!draft_.empty() && fs::space(draft_).available < bytes) Fail(ENOSPC);
 }
 
 void AtomicFile::Write(const void* data, size_t bytes) {
   for (const char* next = static_cast<const char*>(data); bytes != 0;) {
-    const ssize_t written = write(descriptor_, next, bytes);
+    const ssize_t written = write(file_.get(), next, bytes);
     if (written < 0 && errno == EINTR) continue;
     if (written < 0) Fail(errno);
     next += written;
@@ -55,14 +98,17 @@ void AtomicFile::Write(const void* data, size_t bytes) {
   }
 }
 
+void AtomicFile::Sync() {
+  if (!draft_.empty() && fsync(file_.get()) != 0) Fail(errno);
+}
+
 void AtomicFile::Commit() {
-  if (temporary_.empty()) return;
-  if (fsync(descriptor_) != 0) Fail(errno);
-  if (close(std::exchange(descriptor_, -1)) != 0) Fail(errno);
-  if (rename(temporary_.c_str(), target_.c_str()) != 0) Fail(errno);
-  temporary_.clear();
-  descriptor_ = open(target_.parent_path().c_str(), O_RDONLY | O_CLOEXEC);
-  if (descriptor_ < 0 || fsync(descriptor_) != 0) Fail(errno);
+  if (draft_.empty()) return;
+  Sync();
+  const FileDescriptor folder(target_.parent_path(), O_RDONLY);
+  if (!folder || rename(draft_.c_str(), target_.c_str()) != 0) Fail(errno);
+  Release();
+  if (fsync(folder.get()) != 0) Fail(errno);
 }
 
 void AtomicFile::Fail(int error) const {

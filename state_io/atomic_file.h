@@ -5,16 +5,25 @@
 #define PHILOX_STATE_IO_ATOMIC_FILE_H_
 
 #include <cstddef>
+#include <cstdint>
 #include <filesystem>
+#include <functional>
+
+#include "philox/state_io/file_descriptor.h"
 
 namespace philox::internal {
 
-// Bytes go to a temporary file beside `path`, which Commit() renames. A device
-// or a pipe cannot be replaced, and is written directly. Failures throw
-// std::system_error, which names the file.
+// Bytes go to a draft beside `path`, which Commit() renames. The draft has a
+// fixed name and is locked, so writers of one path take turns: nobody replaces
+// the file between this object's construction and its Commit().
+//
+// A device or a pipe cannot be replaced, and is written directly. Failures
+// throw std::system_error, which names the file.
 class AtomicFile {
  public:
-  explicit AtomicFile(std::filesystem::path path);
+  // Calls `on_wait` if it has to wait for another writer.
+  explicit AtomicFile(std::filesystem::path path,
+                      std::function<void()> on_wait = nullptr);
   // Without a Commit(), leaves no trace.
   ~AtomicFile();
 
@@ -24,16 +33,21 @@ class AtomicFile {
   // Fails at once if the disk has no room for `bytes`.
   void ExpectSize(uintmax_t bytes) const;
   void Write(const void* data, size_t bytes);
+  // Puts the draft on the disk, so that a Commit() has little left to fail.
+  void Sync();
   // Returns once the file and its name are on the disk.
   void Commit();
 
  private:
+  // False if another writer got in the way.
+  bool TryToClaimDraft(std::function<void()>& on_wait);
+  void Release();
   [[noreturn]] void Fail(int error) const;
 
-  std::filesystem::path path_;       // As the caller named it.
-  std::filesystem::path target_;     // With links followed.
-  std::filesystem::path temporary_;  // Empty if there is none.
-  int descriptor_ = -1;
+  std::filesystem::path path_;    // As the caller named it.
+  std::filesystem::path target_;  // With links followed.
+  std::filesystem::path draft_;   // Empty if there is none.
+  FileDescriptor file_;
 };
 
 }  // namespace philox::internal

@@ -1,0 +1,37 @@
+#ifndef PHILOX_STATE_IO_FILE_DESCRIPTOR_H_
+#define PHILOX_STATE_IO_FILE_DESCRIPTOR_H_
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <filesystem>
+#include <utility>
+
+namespace philox::internal {
+
+// An open file, which the destructor closes.
+class FileDescriptor {
+ public:
+  FileDescriptor() = default;
+  // On failure the result is false, and errno says why.
+  FileDescriptor(const std::filesystem::path& path, int flags)
+      : number_(open(path.c_str(), flags | O_CLOEXEC, 0666)) {}
+  ~FileDescriptor() {
+    if (*this) close(number_);
+  }
+
+  FileDescriptor& operator=(FileDescriptor&& other) noexcept {
+    std::swap(number_, other.number_);
+    return *this;
+  }
+
+  explicit operator bool() const { return number_ >= 0; }
+  int get() const { return number_; }
+
+ private:
+  int number_ = -1;
+};
+
+}  // namespace philox::internal
+
+#endif  // PHILOX_STATE_IO_FILE_DESCRIPTOR_H_

@@ -1,0 +1,29 @@
+load("//bazel:rules.bzl", "philox_test")
+
+philox_test(
+    name = "parse_test",
+    srcs = ["parse_test.cc"],
+    deps = [
+        "//cli:parse",
+        "//tests/support:backend",
+    ],
+)
+
+philox_test(
+    name = "command_test",
+    srcs = [
+        "fill_test.cc",
+        "run.cc",
+        "run.h",
+        "state_commands_test.cc",
+    ],
+    data = ["//cli:philox"],
+    linkopts = ["-lutil"],
+    deps = [
+        "//kernels",
+        "//state_io",
+        "//tests/state_io:scratch",
+        "//tests/support:blocks",
+        "@philox_xxhash",
+    ],
+)

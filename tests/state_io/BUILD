@@ -1,0 +1,63 @@
+load("//bazel:rules.bzl", "philox_binary", "philox_library", "philox_test")
+
+package(default_testonly = True)
+
+philox_library(
+    name = "scratch",
+    hdrs = ["scratch.h"],
+    visibility = ["//tests/cli:__pkg__"],
+    deps = ["@googletest"],
+)
+
+philox_library(
+    name = "seal",
+    hdrs = ["seal.h"],
+    deps = [
+        "//state_io",
+        "@philox_xxhash",
+    ],
+)
+
+philox_test(
+    name = "state_io_test",
+    srcs = [
+        "checkpoint_test.cc",
+        "encoding_test.cc",
+        "saving_test.cc",
+    ],
+    data = ["//tests/data"],
+    deps = [
+        ":scratch",
+        ":seal",
+        "//state_io",
+        "//tests/support:blocks",
+    ],
+)
+
+philox_test(
+    name = "device_backup_test",
+    srcs = ["device_backup_test.cc"],
+    deps = [
+        "//kernels/cpu",
+        "//state_io",
+        "//state_io:device_backup",
+        "//tests/support:backend",
+        "//tests/support:blocks",
+        "//tests/support:gpu",
+    ],
+)
+
+# Every build compiles this, and only --config=fuzz can link it.
+philox_library(
+    name = "fuzz_target",
+    srcs = ["fuzzer.cc"],
+    deps = [":seal"],
+    alwayslink = True,
+)
+
+philox_binary(
+    name = "fuzzer",
+    linkopts = ["-fsanitize=fuzzer"],
+    tags = ["manual"],
+    deps = [":fuzz_target"],
+)

@@ -1,0 +1,180 @@
+// No kill, full disk or second writer loses a state or lets it be used twice.
+
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <atomic>
+#include <csignal>
+#include <random>
+#include <stdexcept>
+#include <system_error>
+#include <thread>
+#include <vector>
+
+#include "gmock/gmock.h"
+#include "philox/state_io/checkpoint_file.h"
+#include "tests/state_io/scratch.h"
+#include "tests/support/blocks.h"
+
+namespace philox::test {
+namespace {
+
+namespace fs = std::filesystem;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using Saving = InScratchFolder;
+
+constexpr char kPath[] = "run.philox";
+
+// Large enough that a kill often lands inside a write.
+Checkpoint Generation(uint64_t n) {
+  return {{"n", State{n, 0}}, {"sites", std::vector<State>(20000, {n, n})}};
+}
+
+uint64_t SavedGeneration() {
+  const Checkpoint saved = LoadCheckpoint(kPath);
+  const uint64_t n = saved.state("n").counter.low;
+  EXPECT_TRUE(saved == Generation(n));
+  return n;
+}
+
+uint64_t NextGeneration(const fs::path& path = kPath) {
+  uint64_t n = 0;
+  UpdateCheckpoint(path, [&](Checkpoint& saved) {
+    n = saved.state("n").counter.low + 1;
+    saved = Generation(n);
+  });
+  return n;
+}
+
+// A number that a test shares with the processes it forks.
+std::atomic<uint64_t>& SharedNumber() {
+  return *new (mmap(nullptr, sizeof(uint64_t), PROT_READ | PROT_WRITE,
+                    MAP_SHARED | MAP_ANONYMOUS, -1, 0))
+      std::atomic<uint64_t>(0);
+}
+
+template <typename Work>
+pid_t Fork(const Work& work) {
+  const pid_t child = fork();
+  if (child < 0) std::abort();
+  if (child != 0) return child;
+  try {
+    work();
+  } catch (...) {
+    _exit(1);
+  }
+  _exit(testing::Test::HasFailure() ? 1 : 0);
+}
+
+int Wait(pid_t child) {
+  int status = -1;
+  waitpid(child, &status, 0);
+  return status;
+}
+
+TEST_F(Saving, KilledAtRandomMomentsLosesNothing) {
+  std::mt19937 random(22);
+  std::atomic<uint64_t>& confirmed = SharedNumber();
+  SaveCheckpoint(kPath, Generation(0));
+  int mid_save = 0;
+  for (int kills = 0; kills < 200; ++kills) {
+    const uint64_t before = confirmed;
+    const pid_t child = Fork([&] {
+      for (uint64_t n = before + 1;; confirmed = n++) {
+        SaveCheckpoint(kPath, Generation(n));
+      }
+    });
+    // On a slow disk too, some children finish a save first.
+    while (kills % 20 == 0 && confirmed == before) {
+      ASSERT_EQ(waitpid(child, nullptr, WNOHANG), 0);
+      usleep(100);
+    }
+    usleep(random() % 8000);
+    kill(child, SIGKILL);
+    ASSERT_EQ(Wait(child), SIGKILL);
+    mid_save += fs::exists(".run.philox.draft") ? 1 : 0;
+    ASSERT_THAT(SavedGeneration() - confirmed, testing::AnyOf(0u, 1u));
+  }
+  EXPECT_GT(mid_save, 0);
+  NextGeneration();
+  EXPECT_THAT(Files(), ElementsAre(kPath));
+}
+
+TEST_F(Saving, OnAFullDiskKeepsTheOldFile) {
+  SaveCheckpoint(kPath, Generation(1));
+  for (const rlim_t room : {0, 39, 4096, 480000}) {
+    const pid_t child = Fork([&] {
+      std::signal(SIGXFSZ, SIG_IGN);
+      LimitFileSize(room);
+      EXPECT_THAT([] { SaveCheckpoint(kPath, Generation(2)); },
+                  testing::ThrowsMessage<std::system_error>(HasSubstr(kPath)));
+    });
+    EXPECT_EQ(Wait(child), 0);
+    EXPECT_EQ(SavedGeneration(), 1u);
+    EXPECT_THAT(Files(), ElementsAre(kPath));
+  }
+}
+
+TEST_F(Saving, ProcessesAndThreadsTakeTurnsWhileAReaderLooksOn) {
+  constexpr uint64_t kTurns = 15;
+  SaveCheckpoint(kPath, Generation(0));
+  fs::create_symlink(kPath, "link");
+  const auto take_turns = [](const char* path) {
+    for (uint64_t i = 0; i < kTurns; ++i) NextGeneration(path);
+  };
+  std::vector<pid_t> children(3);
+  for (pid_t& child : children) {
+    child = Fork([&] {
+      std::thread other(take_turns, "link");
+      take_turns(kPath);
+      other.join();
+    });
+  }
+  for (uint64_t seen = 0, look = 0; look < 100; ++look) {
+    const uint64_t now = SavedGeneration();
+    EXPECT_GE(now, std::exchange(seen, now));
+  }
+  for (const pid_t child : children) EXPECT_EQ(Wait(child), 0);
+  EXPECT_EQ(SavedGeneration(), 6 * kTurns);
+  EXPECT_TRUE(fs::is_symlink("link"));
+  EXPECT_THAT(Files(), ElementsAre("link", kPath));
+}
+
+TEST_F(Saving, CreatorsOfOneFileKeepEachOthersEntries) {
+  UpdateOptions options;
+  options.create = true;
+  std::vector<std::thread> threads;
+  for (const char* name : {"a", "b", "c", "d", "e", "f"}) {
+    threads.emplace_back([&options, name] {
+      UpdateCheckpoint(
+          kPath, [&](Checkpoint& saved) { saved.Set(name, State()); }, options);
+    });
+  }
+  for (std::thread& thread : threads) thread.join();
+  EXPECT_EQ(LoadCheckpoint(kPath).entries().size(), 6u);
+}
+
+TEST_F(Saving, AnUpdateThatThrowsChangesNothing) {
+  SaveCheckpoint(kPath, Generation(1));
+  UpdateOptions options;
+  options.before_commit = [] { throw std::runtime_error("no"); };
+  const auto change = [](Checkpoint& saved) { saved = Generation(2); };
+  EXPECT_THROW(UpdateCheckpoint(kPath, change, options), std::runtime_error);
+  EXPECT_EQ(SavedGeneration(), 1u);
+  EXPECT_THROW(UpdateCheckpoint("missing", change), std::system_error);
+  EXPECT_THAT(Files(), ElementsAre(kPath));
+}
+
+TEST_F(Saving, KeepsPermissionsAndTakesLongNames) {
+  const std::string path(255, 'n');
+  SaveCheckpoint(path, Generation(1));
+  const auto only_owner = fs::perms::owner_read | fs::perms::owner_write;
+  fs::permissions(path, only_owner);
+  EXPECT_EQ(NextGeneration(path), 2u);
+  EXPECT_EQ(fs::status(path).permissions(), only_owner);
+}
+
+}  // namespace
+}  // namespace philox::test
