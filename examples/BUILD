@@ -19,6 +19,7 @@ philox_example(
     is_test = False,
     deps = [
         "//:cpu",
+        "//:state_io",
         "@mpi",
     ],
 )

@@ -1,16 +1,18 @@
 // A 4-D lattice over MPI, whose field is the same on any number of ranks and
 // on either device.
 //
-//   mpirun -n 4 lattice [cpu|cuda] [sweeps]
+//   mpirun -n 4 lattice [cpu|cuda] [sweeps] [FILE]
 //
 // Each site draws from the child stream of its global index, inside our own
 // kernel. No state is stored for any site, and the ranks never communicate to
-// stay in step: all hold the same 24 bytes.
+// stay in step: all hold the same 24 bytes. With a checkpoint FILE, a run
+// resumes from it if it exists, on any number of ranks, and saves to it.
 
 #define OMPI_SKIP_MPICXX
 #include <mpi.h>
 #include <philox/kernels/cpu/fill.h>
 #include <philox/philox.h>
+#include <philox/state_io/checkpoint_file.h>
 
 #include <cinttypes>
 #include <cmath>
@@ -18,6 +20,7 @@
 #include <cstdio>
 #include <cstring>
 #include <exception>
+#include <filesystem>
 #include <stdexcept>
 #include <string>
 #include <vector>
@@ -137,31 +140,89 @@ uint64_t Digest(const Box& box, const std::vector<double>& field) {
   return sum;
 }
 
+// The library's own fill, given each slot's global site.
+void HotStart(philox::State& state, const Box& box, int ranks,
+              std::vector<double>& field) {
+  std::vector<uint64_t> sites(box.Volume());
+  for (int slot = 0; slot < box.Volume(); ++slot) {
+    sites[slot] = box.GlobalSite(slot);
+  }
+  philox::cpu::Fill(
+      philox::Uniform<double>{-1, 1}, state,
+      {field.data(), {sites.size(), kRealsPerSite}, {1, sites.size()}},
+      philox::IndexList{sites, sites.size() * ranks, kRealsPerSite});
+}
+
+std::string FieldPath(const std::string& checkpoint,
+                      const philox::State& state) {
+  return checkpoint + ".field." + std::to_string(state.counter.low);
+}
+
+enum class Direction { kRead, kWrite };
+
+// The file is in global site order, so that any rank grid can read it.
+void Transfer(Direction direction, const std::string& path, const Box& box,
+              std::vector<double>& field) {
+  const bool write = direction == Direction::kWrite;
+  const auto require = [&](bool ok) {
+    if (ok) return;
+    throw std::runtime_error((write ? "cannot write " : "cannot read ") + path);
+  };
+  MPI_File file = MPI_FILE_NULL;
+  require(
+      MPI_File_open(MPI_COMM_WORLD, path.c_str(),
+                    write ? MPI_MODE_WRONLY | MPI_MODE_CREATE : MPI_MODE_RDONLY,
+                    MPI_INFO_NULL, &file) == MPI_SUCCESS);
+  MPI_Datatype site = MPI_DATATYPE_NULL;
+  MPI_Type_vector(kRealsPerSite, 1, box.Volume(), MPI_DOUBLE, &site);
+  MPI_Type_commit(&site);
+  for (int slot = 0; slot < box.Volume(); ++slot) {
+    const auto at = static_cast<MPI_Offset>(box.GlobalSite(slot) *
+                                            kRealsPerSite * sizeof(double));
+    MPI_Status status = {};
+    const int code =
+        write ? MPI_File_write_at(file, at, &field[slot], 1, site, &status)
+              : MPI_File_read_at(file, at, &field[slot], 1, site, &status);
+    int sites = 0;
+    MPI_Get_count(&status, site, &sites);
+    require(code == MPI_SUCCESS && sites == 1);
+  }
+  MPI_Type_free(&site);
+  require(!write || MPI_File_sync(file) == MPI_SUCCESS);
+  MPI_File_close(&file);
+}
+
 void Run(const std::vector<std::string>& args) {
   const std::string device = args.size() > 1 ? args[1] : "cpu";
   if (device != "cpu" && device != "cuda") {
-    throw std::invalid_argument("usage: lattice [cpu|cuda] [sweeps]");
+    throw std::invalid_argument("usage: lattice [cpu|cuda] [sweeps] [FILE]");
   }
   const int sweeps = args.size() > 2 ? std::stoi(args[2]) : 3;
+  const std::string checkpoint = args.size() > 3 ? args[3] : "";
   int rank = 0;
   int ranks = 0;
   MPI_Comm_rank(MPI_COMM_WORLD, &rank);
   MPI_Comm_size(MPI_COMM_WORLD, &ranks);
   const Box box = BoxOf(rank, ranks);
 
-  // A hot start: the library's own fill, given each slot's global site.
   philox::State state = philox::State::FromSeed(1234);
-  std::vector<uint64_t> sites(box.Volume());
-  for (int slot = 0; slot < box.Volume(); ++slot)
-    sites[slot] = box.GlobalSite(slot);
-  std::vector<double> field(sites.size() * kRealsPerSite);
-  philox::cpu::Fill(
-      philox::Uniform<double>{-1, 1}, state,
-      {field.data(), {sites.size(), kRealsPerSite}, {1, sites.size()}},
-      philox::IndexList{sites, sites.size() * ranks, kRealsPerSite});
+  std::vector<double> field(static_cast<size_t>(box.Volume()) * kRealsPerSite);
+  if (std::filesystem::exists(checkpoint)) {
+    state = philox::LoadCheckpoint(checkpoint).state("lattice");
+    Transfer(Direction::kRead, FieldPath(checkpoint, state), box, field);
+  } else {
+    HotStart(state, box, ranks, field);
+  }
 
   for (int sweep = 0; sweep < sweeps; ++sweep) {
     Sweep(device == "cuda", state, box, field);
+  }
+  if (!checkpoint.empty()) {
+    // The field goes first, under a name of its own. So whenever the job dies,
+    // the saved state has a whole field to go with it.
+    Transfer(Direction::kWrite, FieldPath(checkpoint, state), box, field);
+    MPI_Barrier(MPI_COMM_WORLD);
+    if (rank == 0) philox::SaveCheckpoint(checkpoint, {{"lattice", state}});
   }
   const uint64_t digest = Digest(box, field);
   if (rank == 0) std::printf("field %016" PRIx64 "\n", digest);

@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# The lattice's field must not depend on the number of ranks, or on the device.
+# The lattice's field must not depend on the number of ranks, on the device, or
+# on a stop at a checkpoint.
 set -euo pipefail
 
 lattice=$1
@@ -27,4 +28,11 @@ for device in "${devices[@]}"; do
     echo "$device on $ranks: $field"
     [[ $field == "$expected" ]]
   done
+
+  # One sweep on 4 ranks, then two more on 2 ranks of the CPU.
+  checkpoint=$(mktemp -d -p "${TEST_TMPDIR:-/tmp}")/run.philox
+  run 4 "$device" 1 "$checkpoint" >/dev/null
+  field=$(run 2 cpu 2 "$checkpoint")
+  echo "$device on 4, resumed on 2: $field"
+  [[ $field == "$expected" ]]
 done
