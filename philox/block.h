@@ -63,16 +63,21 @@ PHILOX_FORCE_INLINE constexpr uint32_t Xor3(uint32_t a, uint32_t b,
   return a ^ b ^ c;
 }
 
-// The rounds, over any `Word` that has MulWide, Xor3 and +: one word, or a
-// vector of them.
+// Over any `Word` that has MulWide, Xor3 and +: one word, or a vector of them.
+template <typename Word, typename Key>
+PHILOX_FORCE_INLINE constexpr Array<Word, 4> Round(const Array<Word, 4>& x,
+                                                   Key key0, Key key1) {
+  const auto p = MulWide(x[0], kMultiplier0);
+  const auto q = MulWide(x[2], kMultiplier1);
+  return {Xor3(q.high, x[1], key0), q.low, Xor3(p.high, x[3], key1), p.low};
+}
+
 template <int kRounds, typename Word, typename Key>
 PHILOX_FORCE_INLINE constexpr Array<Word, 4> Rounds(Array<Word, 4> x, Key key0,
                                                     Key key1) {
   PHILOX_UNROLL
   for (int round = 0; round < kRounds; ++round) {
-    const auto p = MulWide(x[0], kMultiplier0);
-    const auto q = MulWide(x[2], kMultiplier1);
-    x = {Xor3(q.high, x[1], key0), q.low, Xor3(p.high, x[3], key1), p.low};
+    x = Round(x, key0, key1);
     key0 = key0 + kKeyStep0;
     key1 = key1 + kKeyStep1;
   }

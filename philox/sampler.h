@@ -145,7 +145,7 @@ namespace internal {
 template <typename Value, typename T>
 PHILOX_FORCE_INLINE Value ToValue(math::Exact<T> x) {
   if constexpr (kIsFloat16<Value>) {
-    return {static_cast<uint16_t>(math::RoundToFloat16<Value>(x).raw)};
+    return math::RoundPairToFloat16<Value>(x, 0)[0];
   } else {
     return static_cast<Value>(x.raw);
   }
@@ -250,7 +250,22 @@ class Slots<D, SamplerKind::kDirect> {
         sampler, Pick(pairs_, slot / kValuesPerPair), slot % kValuesPerPair);
   }
 
-  // The same value, with no work spent on other slots.
+  PHILOX_FORCE_INLINE BlockValues<D> All(const S& sampler) const {
+    BlockValues<D> values;
+    PHILOX_UNROLL
+    for (int i = 0; i < kValuesPerBlock<D>; ++i) {
+      if constexpr (kIsFloat16<typename D::Value>) {
+        values[i] = math::RoundPairToFloat16<typename D::Value>(
+            sampler.Shape(pairs_[i / 2][0]),
+            sampler.Shape(pairs_[i / 2][1]))[i % 2];
+      } else {
+        values[i] = At(sampler, i);
+      }
+    }
+    return values;
+  }
+
+  // The same value as At, with no work spent on other slots.
   PHILOX_FORCE_INLINE static typename D::Value Only(const S& sampler,
                                                     const Block& words,
                                                     int slot) {
@@ -325,6 +340,8 @@ PHILOX_FORCE_INLINE BlockValues<D> SampleBlock(const SamplerOf<D>& sampler,
                                                const Source& source) {
   if constexpr (kKindOf<D> == SamplerKind::kWholeBlock) {
     return sampler.Values(source);
+  } else if constexpr (kKindOf<D> == SamplerKind::kDirect) {
+    return Slots<D>(source).All(sampler);
   } else {
     Slots<D> slots(source);
     BlockValues<D> values;

@@ -80,9 +80,11 @@ struct State {
     return {{0, hash.high}, hash.low};
   }
 
+#ifndef __CUDACC_RTC__
   // Takes the key and the counter's high word from the operating system. For
   // the host only, and defined in philox/entropy.h.
   static inline State FromEntropy();
+#endif
 
   PHILOX_DEVICE_INLINE friend constexpr bool operator==(const State& a,
                                                         const State& b) {

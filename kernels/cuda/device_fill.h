@@ -22,7 +22,7 @@ inline constexpr int kGeneralThreads = 256;
 // The run kernel gives each warp one piece, and each lane a chunk of it in each
 // round: enough whole blocks for at least one 16-byte store.
 inline constexpr int kRunWarps = 4;
-inline constexpr int kMaxRunRounds = 16;
+inline constexpr int kMaxRunRounds = 64;
 
 // 0 if the run kernel cannot serve such blocks.
 PHILOX_DEVICE_INLINE constexpr int ChunkBlocks(size_t bytes_per_block) {

@@ -11,6 +11,7 @@
 #include <cstdint>
 
 #include "philox/distributions/bits.h"
+#include "philox/kernels/cuda/counter_line.cuh"
 #include "philox/kernels/cuda/device_fill.h"
 #include "philox/kernels/cuda/general_kernel.cuh"
 #include "philox/kernels/fill_block.h"
@@ -45,14 +46,6 @@ __device__ inline void CopyOut(const uint32_t* stage, uint32_t from,
   }
 }
 
-// Keeps nvcc from recomputing `words` in each round to save registers.
-template <int N>
-__device__ __forceinline__ Array<uint32_t, N> Pinned(Array<uint32_t, N> words) {
-#pragma unroll
-  for (int i = 0; i < N; ++i) asm volatile("" : "+r"(words[i]));
-  return words;
-}
-
 // One lane's part of a batch.
 template <typename D>
 class Batch {
@@ -81,15 +74,16 @@ class Batch {
       : sampler_(sampler),
         state_(state),
         block_(block),
-        counter_(Pinned(ToBlock(state.counter + block))),
+        line_(ToBlock(state.counter + block), state.key),
         lane_(lane) {}
 
-  // How many blocks there are before the lowest counter word wraps, at most.
-  __device__ uint32_t BlocksWithoutCarry(uint32_t most) const {
-    return min(most - 1, ~counter_[0]) + 1;
+  __device__ uint32_t MaxBlocks() const {
+    return line_.Length(kMaxRounds * kRoundBlocks);
   }
 
-  __device__ __forceinline__ void Fill(uint32_t rounds, Chunk* to) const {
+  __device__ __forceinline__ void Fill(uint32_t rounds, Chunk* first) const {
+    auto* const to =
+        AsPointer<Chunk>(Pinned(reinterpret_cast<uint64_t>(first + lane_)));
     uint32_t failed = 0;
 #pragma unroll kUnroll
     for (uint32_t round = 0; round < rounds; ++round) {
@@ -99,14 +93,14 @@ class Batch {
       for (int b = 0; b < kChunkBlocks; ++b) {
         failed |= Sample(SourceAt(round, b), b * kK, chunk);
       }
-      to[round * kWarpSize + lane_] = chunk;
+      to[round * kWarpSize] = chunk;
     }
     if constexpr (kDefers) {
       for (; failed != 0; failed &= failed - 1) {
         const int bit = __ffs(static_cast<int>(failed)) - 1;
         const uint32_t round = rounds - 1 - bit / kBitsPerRound;
         Retry(round, bit % kBitsPerRound * kValuesPerBit,
-              to[round * kWarpSize + lane_]);
+              to[round * kWarpSize]);
       }
     }
   }
@@ -114,9 +108,7 @@ class Batch {
  private:
   __device__ __forceinline__ Source SourceAt(uint32_t round, int b) const {
     const uint32_t offset = (round * kWarpSize + lane_) * kChunkBlocks + b;
-    Block counter = counter_;
-    counter[0] += offset;
-    return {Philox4x32(counter, state_.key), state_, block_ + offset};
+    return {line_.At(offset), state_, block_ + offset};
   }
 
   // Sets k values of `chunk` from `first` on. Returns the bits of any failures.
@@ -162,7 +154,7 @@ class Batch {
   const SamplerOf<D>& sampler_;
   const State state_;
   const uint64_t block_;
-  const Block counter_;
+  const CounterLine line_;
   const uint32_t lane_;
 };
 
@@ -193,8 +185,7 @@ __global__ void __launch_bounds__(kRunWarps* kWarpSize)
 
   while (piece.count != 0) {
     const B batch(sampler, state, piece.block, lane);
-    const uint32_t blocks =
-        batch.BlocksWithoutCarry(B::kMaxRounds * B::kRoundBlocks);
+    const uint32_t blocks = batch.MaxBlocks();
     uint32_t count = min(piece.count, blocks * B::kK - piece.skip);
     const bool staged =
         piece.skip != 0 || out % 16 != 0 || count < B::kRoundValues;

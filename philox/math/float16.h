@@ -14,15 +14,6 @@ namespace philox::math {
 template <typename H, typename F>
 PHILOX_FORCE_INLINE typename F::Unsigned RoundToFloat16(F x) {
   using U = typename F::Unsigned;
-#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800 && __CUDACC_VER_MAJOR__ >= 13
-  uint16_t bits;
-  if constexpr (internal::kIsSame<H, Half>) {
-    asm("cvt.rn.satfinite.f16.f32 %0, %1;" : "=h"(bits) : "f"(x.raw));
-  } else {
-    asm("cvt.rn.satfinite.bf16.f32 %0, %1;" : "=h"(bits) : "f"(x.raw));
-  }
-  return U(bits);
-#else
   const U sign = ToBits(x) >> 16 & 0x8000;
   const F magnitude = AtMost(Abs(x), H::kLargest);
   if constexpr (internal::kIsSame<H, Half>) {
@@ -36,6 +27,27 @@ PHILOX_FORCE_INLINE typename F::Unsigned RoundToFloat16(F x) {
     const U bits = ToBits(magnitude);
     return sign | (bits + 0x7FFF + (bits >> 16 & 1)) >> 16;
   }
+}
+
+// Two at once, which newer GPUs do in one instruction.
+template <typename H>
+PHILOX_FORCE_INLINE Array<H, 2> RoundPairToFloat16(Exact<float> a,
+                                                   Exact<float> b) {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800 && __CUDACC_VER_MAJOR__ >= 13
+  uint32_t bits;
+  if constexpr (internal::kIsSame<H, Half>) {
+    asm("cvt.rn.satfinite.f16x2.f32 %0, %2, %1;"
+        : "=r"(bits)
+        : "f"(a.raw), "f"(b.raw));
+  } else {
+    asm("cvt.rn.satfinite.bf16x2.f32 %0, %2, %1;"
+        : "=r"(bits)
+        : "f"(a.raw), "f"(b.raw));
+  }
+  return internal::BitCast<Array<H, 2>>(bits);
+#else
+  return {H{static_cast<uint16_t>(RoundToFloat16<H>(a).raw)},
+          H{static_cast<uint16_t>(RoundToFloat16<H>(b).raw)}};
 #endif
 }
 

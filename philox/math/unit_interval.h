@@ -12,8 +12,14 @@ namespace philox::math {
 template <typename U>
 PHILOX_FORCE_INLINE typename U::Float UnitBelowOne(U word) {
   using Format = FormatOf<U>;
-  return SignedToFloat(word >> (Format::kSingle ? 8 : 11)) *
-         (Format::kEpsilon / 2);
+  const U top = word >> (Format::kSingle ? 8 : 11);
+#ifdef __CUDA_ARCH__
+  // Read as a float, those bits count the tiniest one. That spares the
+  // conversion on a GPU, where subnormals are not slow.
+  return FromBits(top) * (Format::kSingle ? 0x1p125 : 0x1p1021);
+#else
+  return SignedToFloat(top) * (Format::kEpsilon / 2);
+#endif
 }
 
 // (0, 1]: (word + 1/2) / 2^32 rounded, or the top 53 bits plus one over 2^53.
