@@ -178,11 +178,11 @@ curand_uniform2_double(curandStatePhilox4_32_10_t* state) {
   return {Uniform(w.x, w.y), Uniform(w.z, w.w)};
 }
 
-PHILOX_DEVICE_INLINE internal::Double4 curand_uniform4_double(
+// Returns a double4.
+PHILOX_DEVICE_INLINE auto curand_uniform4_double(
     curandStatePhilox4_32_10_t* state) {
-  const double2 a = curand_uniform2_double(state);
-  const double2 b = curand_uniform2_double(state);
-  return {a.x, a.y, b.x, b.y};
+  const double2 first = curand_uniform2_double(state);
+  return internal::Concatenate(first, curand_uniform2_double(state));
 }
 
 PHILOX_DEVICE_INLINE float2 curand_normal2(curandStatePhilox4_32_10_t* state) {
@@ -202,11 +202,11 @@ curand_normal2_double(curandStatePhilox4_32_10_t* state) {
   return internal::curand::Normals(curand4(state));
 }
 
-PHILOX_DEVICE_INLINE internal::Double4 curand_normal4_double(
+// Returns a double4.
+PHILOX_DEVICE_INLINE auto curand_normal4_double(
     curandStatePhilox4_32_10_t* state) {
-  const double2 a = curand_normal2_double(state);
-  const double2 b = curand_normal2_double(state);
-  return {a.x, a.y, b.x, b.y};
+  const double2 first = curand_normal2_double(state);
+  return internal::Concatenate(first, curand_normal2_double(state));
 }
 
 // Single normals are made in pairs. The second waits in the state, whatever

@@ -32,6 +32,10 @@ struct Uniform {
   Real minval = 0;
   Real maxval = 1;
 
+  PHILOX_FORCE_INLINE T operator()(Engine& engine) const {
+    return Draw(*this, engine);
+  }
+
   template <typename Visit>
   PHILOX_FORCE_INLINE void Parameters(Visit& visit) {
     visit("minval", minval, Finite<Real>());
@@ -80,6 +84,10 @@ struct UniformInt {
   Value minval = 0;
   Value maxval = 2;
 
+  PHILOX_FORCE_INLINE T operator()(Engine& engine) const {
+    return Draw(*this, engine);
+  }
+
   template <typename Visit>
   PHILOX_FORCE_INLINE void Parameters(Visit& visit) {
     visit("minval", minval, NoLimits());
@@ -125,6 +133,10 @@ struct Normal {
   Real mean = 0;
   Real stddev = 1;
 
+  PHILOX_FORCE_INLINE T operator()(Engine& engine) const {
+    return Draw(*this, engine);
+  }
+
   template <typename Visit>
   PHILOX_FORCE_INLINE void Parameters(Visit& visit) {
     visit("mean", mean, Finite<Real>());
@@ -149,9 +161,9 @@ struct Normal {
   }
 };
 
-// `truncated_normal`: a normal, redrawn until it is within 2 sigma. It reads
-// the blocks that a Generator's advance sets aside, so it is for fills and
-// ValueAt: successive draws from an Engine would share bits.
+// `truncated_normal`: a normal, redrawn until it is within 2 sigma. Elements
+// read the blocks that a Generator's advance sets aside. An Engine sets none
+// aside, so pass one to operator(), and not to Draw or DrawBlock.
 template <typename T>
 struct TruncatedNormal {
   static constexpr const char* kName = "tensorflow_truncated_normal";
@@ -161,6 +173,13 @@ struct TruncatedNormal {
 
   Real mean = 0;
   Real stddev = 1;
+
+  PHILOX_FORCE_INLINE T operator()(Engine& engine) const {
+    if (!IsValid(*this)) return internal::Respell<T>(InvalidValue<Value>());
+    math::Exact<Real> z = 2;
+    while (Abs(z) >= 2) z = Normal<Real>{}(engine);
+    return internal::Respell<T>(internal::ToValue<Value>(Prepare().Shape(z)));
+  }
 
   template <typename Visit>
   PHILOX_FORCE_INLINE void Parameters(Visit& visit) {

@@ -3,6 +3,8 @@
 #ifndef PHILOX_COMPAT_VECTOR_TYPES_H_
 #define PHILOX_COMPAT_VECTOR_TYPES_H_
 
+#include "philox/portability.h"
+
 #if defined(__CUDACC__) || defined(__HIPCC__)
 // The compiler has declared them.
 #elif __has_include(<cuda_runtime_api.h>)
@@ -22,13 +24,16 @@ struct alignas(16) double4 { double x, y, z, w; };
 
 namespace philox::internal {
 
-// CUDA 13 deprecates double4, but cuRAND still returns it.
+// CUDA 13 deprecates double4, but cuRAND still returns it. Only this function
+// names the type.
 #ifdef __NV_SILENCE_DEPRECATION_BEGIN
 __NV_SILENCE_DEPRECATION_BEGIN
-using Double4 = double4;
+#endif
+PHILOX_FORCE_INLINE double4 Concatenate(const double2& a, const double2& b) {
+  return {a.x, a.y, b.x, b.y};
+}
+#ifdef __NV_SILENCE_DEPRECATION_END
 __NV_SILENCE_DEPRECATION_END
-#else
-using Double4 = double4;
 #endif
 
 }  // namespace philox::internal

@@ -1,8 +1,10 @@
+#include "philox/compat/tensorflow.h"
+
+#include <cmath>
 #include <string>
 #include <vector>
 
 #include "gtest/gtest.h"
-#include "philox/compat/tensorflow.h"
 #include "tests/compat/records.h"
 
 namespace philox::test {
@@ -62,6 +64,17 @@ TEST(TensorFlowSeeds, GiveEveryRecordedResult) {
                                              : RunGeneratorOp;
     EXPECT_EQ(run(op, groups[0]), groups[1]) << line;
   }
+}
+
+TEST(TensorFlowOnAnEngine, TruncatesTheNormalsThatItWouldDraw) {
+  Engine truncated(32);
+  Engine plain(32);
+  for (int i = 0; i < 1000; ++i) {
+    const float z = tf::Normal<float>{}(plain);
+    if (std::abs(z) >= 2) continue;
+    ASSERT_EQ((tf::TruncatedNormal<float>{1, 4}(truncated)), 4 * z + 1);
+  }
+  EXPECT_TRUE(std::isnan(tf::TruncatedNormal<float>{NAN, 1}(truncated)));
 }
 
 }  // namespace
