@@ -13,11 +13,6 @@
 
 namespace philox::internal {
 
-template <typename T>
-PHILOX_FORCE_INLINE T* AsPointer(uint64_t address) {
-  return reinterpret_cast<T*>(address);  // NOLINT(performance-no-int-to-ptr)
-}
-
 // Beside arrays, the scalar parameters need not be valid, and no element uses
 // their sampler.
 template <typename D>

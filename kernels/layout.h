@@ -15,6 +15,15 @@
 
 namespace philox::internal {
 
+template <typename T>
+PHILOX_FORCE_INLINE T* AsPointer(uint64_t address) {
+  return reinterpret_cast<T*>(address);  // NOLINT(performance-no-int-to-ptr)
+}
+
+PHILOX_FORCE_INLINE uint64_t AddressOf(const void* pointer) {
+  return reinterpret_cast<uintptr_t>(pointer);
+}
+
 // Everything that moves as a loop advances. Sums wrap, so that a negative step
 // is just a large one.
 struct Position {
@@ -100,6 +109,30 @@ uint64_t BlocksPerRun(const Layout& layout, uint32_t k);
 // Adds the loop over pieces, and orders all loops so that consecutive items
 // are close in memory.
 void CutRuns(uint32_t piece_blocks, uint32_t k, Layout& layout);
+
+// Calls `visit(position)` for items [begin, end), with sums alone.
+template <typename Visit>
+void ForEachItem(const Layout& layout, uint64_t begin, uint64_t end,
+                 const Visit& visit) {
+  uint64_t coordinates[kMaxRank + 1] = {};
+  Position at = layout.origin;
+  uint64_t rest = begin;
+  for (int d = 0; d < layout.rank && rest != 0; ++d) {
+    coordinates[d] = rest % layout.axes[d].extent;
+    rest /= layout.axes[d].extent;
+    at.Move(layout.axes[d].step, coordinates[d]);
+  }
+  for (uint64_t item = begin; item < end; ++item) {
+    visit(at);
+    for (int d = 0; d < layout.rank; ++d) {
+      const Axis& axis = layout.axes[d];
+      at.Move(axis.step, 1);
+      if (++coordinates[d] < axis.extent) break;
+      at.Move(axis.step, 0 - axis.extent);
+      coordinates[d] = 0;
+    }
+  }
+}
 
 // The size of a step in bytes.
 constexpr uint64_t Distance(const Position& step) {

@@ -1,5 +1,6 @@
 #include "philox/kernels/plan.h"
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <string>
@@ -127,9 +128,11 @@ uint64_t PlaceBatch(const StateInput& state, const Region& out,
 }
 
 // Broadcasts parameter `index` over the output.
-void AttachArray(const ParameterInfo& parameter, int index, const AnyView& view,
-                 const Region& out, Dimensions& dims, Position& origin) {
-  const Region array = RegionOf(parameter.name, view, parameter.type);
+void AttachArray(const Elements::Input& parameter, int index, Dimensions& dims,
+                 Plan& plan) {
+  const Region& out = plan.out;
+  const Region array =
+      RegionOf(parameter.name, *parameter.view, parameter.type);
   const int missing = dims.rank - array.shape.rank();
   bool in_place =
       array.data == out.data && array.element_size == out.element_size;
@@ -145,7 +148,10 @@ void AttachArray(const ParameterInfo& parameter, int index, const AnyView& view,
   }
   // Each element reads its parameters before it is written.
   if (!in_place) CheckDisjoint("out", out, parameter.name, array);
-  origin.parameters[index] = reinterpret_cast<uintptr_t>(array.data);
+  plan.inputs[index] = {parameter.name, array.begin, array.end};
+  plan.layout.origin.parameters[index] =
+      reinterpret_cast<uintptr_t>(array.data);
+  plan.layout.has_arrays = true;
 }
 
 bool IsArray(const AnyDistribution& distribution, size_t index) {
@@ -181,12 +187,10 @@ void CheckParameters(const AnyDistribution& distribution) {
   }
 }
 
-Plan PlanFill(const AnyDistribution& distribution, const StateInput& state,
-              const AnyView& out, const Placement& where) {
-  const Descriptor& type = distribution.type;
-  CheckParameters(distribution);
+Plan PlanElements(const Elements& elements, const StateInput& state,
+                  const AnyView& out, const Placement& where) {
   Plan plan;
-  plan.out = RegionOf("out", out, type.value);
+  plan.out = RegionOf("out", out, elements.type);
   CheckNoSelfOverlap("out", plan.out);
   if (state.in_memory) {
     const char* const name = state.batch ? "states" : "state";
@@ -200,13 +204,13 @@ Plan PlanFill(const AnyDistribution& distribution, const StateInput& state,
   layout.has_arrays = false;
   Dimensions dims = DimensionsOf(plan.out);
   for (int i = 0; i < kMaxParameters; ++i) {
-    if (!IsArray(distribution, i)) continue;
-    AttachArray(type.parameters[i], i, *(*distribution.arrays)[i], plan.out,
-                dims, layout.origin);
-    layout.has_arrays = true;
+    plan.inputs[i] = {};
+    if (elements.inputs[i].view != nullptr) {
+      AttachArray(elements.inputs[i], i, dims, plan);
+    }
   }
 
-  uint64_t global_size = 0;
+  uint64_t& global_size = plan.global_size;
   if (state.batch) {
     global_size = PlaceBatch(state, plan.out, dims);
   } else if (const auto* window = std::get_if<Window>(&where)) {
@@ -217,9 +221,25 @@ Plan PlanFill(const AnyDistribution& distribution, const StateInput& state,
   } else {
     global_size = NumberFrom(0, dims);
   }
-  plan.blocks = type.BlocksFor(global_size);
+  plan.per_block = elements.per_block;
+  plan.blocks =
+      BlocksFor(global_size, elements.per_block, elements.blocks_per_element);
   if (plan.out.size != 0) SetAxes(dims.axes, dims.rank, layout);
   return plan;
+}
+
+Plan PlanFill(const AnyDistribution& distribution, const StateInput& state,
+              const AnyView& out, const Placement& where) {
+  CheckParameters(distribution);
+  const Descriptor& type = distribution.type;
+  Elements elements = {type.value, type.values_per_block,
+                       type.blocks_per_element};
+  for (size_t i = 0; i < kMaxParameters; ++i) {
+    if (!IsArray(distribution, i)) continue;
+    elements.inputs[i] = {type.parameters.at(i).name, type.parameters[i].type,
+                          &*(*distribution.arrays)[i]};
+  }
+  return PlanElements(elements, state, out, where);
 }
 
 }  // namespace philox::internal

@@ -4,6 +4,7 @@
 #ifndef PHILOX_KERNELS_PLAN_H_
 #define PHILOX_KERNELS_PLAN_H_
 
+#include <array>
 #include <cstdint>
 
 #include "philox/kernels/layout.h"
@@ -16,16 +17,42 @@
 
 namespace philox::internal {
 
+// What an op writes, and the arrays that it reads beside each element.
+struct Elements {
+  struct Input {
+    const char* name;
+    ElementType type;
+    const AnyView* view;  // Null if there is none.
+  };
+
+  ElementType type;
+  int per_block;
+  uint32_t blocks_per_element = 0;
+  std::array<Input, kMaxParameters> inputs = {};
+};
+
 struct Plan {
+  // The memory of an input; empty if there is none.
+  struct Extent {
+    const char* name;
+    uintptr_t begin, end;
+  };
+
   Region out;
-  Layout layout;   // Not set if the output is empty.
+  std::array<Extent, kMaxParameters> inputs;
+  Layout layout;  // Its loops are not set if the output is empty.
+  int per_block;
+  uint64_t global_size;
   Uint128 blocks;  // What the op costs each state.
 };
+
+Plan PlanElements(const Elements& elements, const StateInput& state,
+                  const AnyView& out, const Placement& where);
 
 // Refuses scalar parameters that are not valid. Needs DefaultFloatMode.
 void CheckParameters(const AnyDistribution& distribution);
 
-// Needs DefaultFloatMode.
+// Both of those for a distribution.
 Plan PlanFill(const AnyDistribution& distribution, const StateInput& state,
               const AnyView& out, const Placement& where);
 

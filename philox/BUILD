@@ -9,6 +9,7 @@ philox_library(
         "compat/*.h",
         "distributions/*.h",
         "math/*.h",
+        "ops/*.h",
     ]),
     include_prefix = "philox",
     strip_include_prefix = "/philox",

@@ -58,9 +58,24 @@ PHILOX_FORCE_INLINE BlockValues<D> SampleBlockIfValid(const D& distribution,
   return values;
 }
 
+// A whole-block sampler that reads on from its source's state says how far.
+template <typename S, typename = void>
+inline constexpr uint32_t kBlocksRead = 1;
+template <typename S>
+inline constexpr uint32_t kBlocksRead<S, Void<decltype(S::kBlocksRead)>> =
+    S::kBlocksRead;
+
+template <typename S>
 PHILOX_FORCE_INLINE Source NextSource(Engine& engine) {
-  const State state = engine.state();
-  return {engine.NextBlock(), state, 0};
+  if constexpr (kBlocksRead<S> == 1) {
+    const State state = engine.state();
+    return {engine.NextBlock(), state, 0};
+  } else {
+    engine.discard((4 - engine.offset()) % 4);
+    const State state = engine.state();
+    engine.discard(4 * kBlocksRead<S>);
+    return Source::At(state, 0);
+  }
 }
 
 // A slot's worth of an engine's next words. As a chain it ignores `t`, since
@@ -85,7 +100,7 @@ PHILOX_FORCE_INLINE typename D::Value SampleEngine(const SamplerOf<D>& sampler,
   using S = SamplerOf<D>;
   using Value = typename D::Value;
   if constexpr (kKindOf<D> == SamplerKind::kWholeBlock) {
-    return sampler.Values(NextSource(engine))[0];
+    return sampler.Values(NextSource<S>(engine))[0];
   } else {
     const EngineChain<typename S::Word> next = {&engine};
     if constexpr (kKindOf<D> == SamplerKind::kRetrying) {
@@ -176,8 +191,8 @@ PHILOX_FORCE_INLINE ResultOf<D> Draw(const D& distribution, Engine& engine) {
 template <typename D>
 PHILOX_FORCE_INLINE BlockResults<D> DrawBlock(const D& distribution,
                                               Engine& engine) {
-  return internal::Respell<BlockResults<D>>(
-      internal::SampleBlockIfValid(distribution, internal::NextSource(engine)));
+  return internal::Respell<BlockResults<D>>(internal::SampleBlockIfValid(
+      distribution, internal::NextSource<internal::SamplerOf<D>>(engine)));
 }
 
 }  // namespace philox

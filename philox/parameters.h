@@ -60,6 +60,16 @@ PHILOX_FORCE_INLINE constexpr Limits<T> Positive() {
           "finite and above 0"};
 }
 
+template <typename T>
+PHILOX_FORCE_INLINE Limits<T> NotNan() {
+  const T infinity = internal::BitCast<T>(math::Format<T>::kInfinity + 0);
+  const T negative = (-math::Exact<T>(infinity)).raw;
+  return {negative, infinity, "a number"};
+}
+PHILOX_FORCE_INLINE constexpr Limits<double> Probability() {
+  return {0, 1, "from 0 to 1"};
+}
+
 namespace internal {
 
 struct LimitsCheck {
@@ -100,11 +110,14 @@ PHILOX_FORCE_INLINE const char* ConflictIn(const D& distribution) {
   }
 }
 
-// Whether values as far as `reach` scales from `loc` are finite.
+// The Conflict() of values that lie within `reach` scales of `loc`.
 template <typename T>
-PHILOX_FORCE_INLINE bool StaysFinite(T loc, T scale, T reach) {
+PHILOX_FORCE_INLINE const char* OverflowConflict(T loc, T scale, T reach) {
   using X = math::Exact<T>;
-  return Fma(X(scale), reach, Abs(X(loc))) <= math::Format<T>::kLargest;
+  return Fma(X(scale), reach, Abs(X(loc))) <= math::Format<T>::kLargest
+             ? nullptr
+             : "the parameters must be small enough for every value to be "
+               "finite";
 }
 
 }  // namespace internal

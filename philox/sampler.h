@@ -314,6 +314,28 @@ class Slots<D, SamplerKind::kRetrying> {
                                      RetryChain<S>{blocks_[0], key_, slot});
   }
 
+  // The slots share one copy of the retry loop, which few of them enter.
+  PHILOX_FORCE_INLINE BlockValues<D> All(const S& sampler) {
+    using Value = typename D::Value;
+    BlockValues<D> values;
+    uint32_t rejected = 0;
+    PHILOX_UNROLL
+    for (int slot = 0; slot < kValuesPerBlock<D>; ++slot) {
+      const auto trial = sampler.Attempt(FirstAttempt(sampler, slot));
+      values[slot] = ToValue<Value>(trial.value);
+      if (!trial.accepted) rejected |= 1u << slot;
+    }
+    for (int slot = 0; rejected != 0; ++slot, rejected >>= 1) {
+      if (rejected % 2 == 0) continue;
+      const auto value = SettleRejected<Value>(sampler, blocks_[0], key_, slot);
+      PHILOX_UNROLL
+      for (int i = 0; i < kValuesPerBlock<D>; ++i) {
+        values[i] = i == slot ? value : values[i];
+      }
+    }
+    return values;
+  }
+
  private:
   // The block and its first retry blocks, of which ready_ are computed.
   Array<Block, S::kMaxWords> blocks_;
@@ -340,16 +362,8 @@ PHILOX_FORCE_INLINE BlockValues<D> SampleBlock(const SamplerOf<D>& sampler,
                                                const Source& source) {
   if constexpr (kKindOf<D> == SamplerKind::kWholeBlock) {
     return sampler.Values(source);
-  } else if constexpr (kKindOf<D> == SamplerKind::kDirect) {
-    return Slots<D>(source).All(sampler);
   } else {
-    Slots<D> slots(source);
-    BlockValues<D> values;
-    PHILOX_UNROLL
-    for (int i = 0; i < kValuesPerBlock<D>; ++i) {
-      values[i] = slots.At(sampler, i);
-    }
-    return values;
+    return Slots<D>(source).All(sampler);
   }
 }
 

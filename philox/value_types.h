@@ -7,6 +7,7 @@
 #ifndef PHILOX_VALUE_TYPES_H_
 #define PHILOX_VALUE_TYPES_H_
 
+#include "philox/math/lanes.h"
 #include "philox/portability.h"
 
 // NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming)
@@ -85,19 +86,32 @@ struct Float16 {
 
   uint16_t bits;
 
-  // Exact.
-  PHILOX_FORCE_INLINE explicit operator float() const {
-    uint32_t wide = uint32_t{bits} << 16;
-    if constexpr (kExponentBits == 5) {
-      const uint32_t magnitude = bits & 0x7FFFu;
-      const uint32_t rebias = magnitude >= kInfinity ? 255 - 31 : 127 - kBias;
-      wide = (wide & 0x80000000) |
-             (magnitude >> kFractionBits == 0
-                  ? internal::BitCast<uint32_t>(static_cast<float>(magnitude) *
-                                                0x1p-24f)
-                  : (magnitude << 13) + (rebias << 23));
+  // The floats that equal lanes of such bits.
+  template <typename U>
+  PHILOX_FORCE_INLINE static typename U::Float Widen(U narrow) {
+    if constexpr (kExponentBits == 8) {
+      return math::FromBits(narrow << 16);
+    } else {
+#ifdef __CUDA_ARCH__
+      float wide;
+      asm("cvt.f32.f16 %0, %1;"
+          : "=f"(wide)
+          : "h"(static_cast<uint16_t>(narrow.raw)));
+      return wide;
+#else
+      const U magnitude = narrow & 0x7FFF;
+      const U rebias =
+          Select(magnitude < kInfinity, U(127 - kBias), U(255 - 31));
+      return math::FlipSign(
+          Select(magnitude < 0x400, math::SignedToFloat(magnitude) * 0x1p-24f,
+                 math::FromBits((magnitude << 13) + (rebias << 23))),
+          narrow << 16);
+#endif
     }
-    return internal::BitCast<float>(wide);
+  }
+
+  PHILOX_FORCE_INLINE explicit operator float() const {
+    return Widen(math::Exact<uint32_t>(bits)).raw;
   }
 
   template <typename T, typename = internal::EnableIfStandsFor<T, Float16>>

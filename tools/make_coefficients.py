@@ -89,6 +89,29 @@ def struct(fit: Fit) -> str:
     return f"\n// {fit.comment}\nstruct {fit.name}Fit {{\n{methods}\n}};"
 
 
+def quantile_ratio(w: mp.mpf) -> mp.mpf:
+    x = mp.sqrt(-mp.expm1(-w))
+    return mp.sqrt(2) * mp.erfinv(x) / (2 * x)
+
+
+def scaled_normal_tail(t: mp.mpf) -> mp.mpf:
+    z = 4 * (1 + t) / (1 - t)
+    return mp.ncdf(-z) * mp.exp(z**2 / 2) * (z + 4)
+
+
+def stirling_error(t: mp.mpf) -> mp.mpf:
+    x = 1 / (t + 0.5)
+    return mp.loggamma(x + 1) - (x * mp.log(x) - x + mp.log(2 * mp.pi * x) / 2)
+
+
+def relative_fit(
+    name: str, comment: str, target: Function, low: str, high: str, **terms: int
+) -> Fit:
+    return Fit(
+        name, comment, target, lambda x: 1 / target(x), mp.mpf(low), mp.mpf(high), terms
+    )
+
+
 FITS = [
     Fit(
         "Log",
@@ -116,6 +139,53 @@ FITS = [
         mp.mpf(0),
         mp.mpf(1),
         {"float": 5, "double": 9},
+    ),
+    Fit(
+        "Exp2",
+        "2^f = 1 + f P(f) on [-1/2, 1/2]; relative error.",
+        lambda f: mp.expm1(f * mp.ln2) / f,
+        lambda f: abs(f) / 2**f,
+        mp.mpf(-0.5),
+        mp.mpf(0.5),
+        {"float": 6, "double": 11},
+    ),
+    relative_fit(
+        "CentralQuantile",
+        "The normal quantile of p is (4 p - 2) P(w - 3.125), where"
+        " w = -log(4 p (1 - p)) is in [0, 6.25]; relative error.",
+        lambda x: quantile_ratio(x + 3.125),
+        "-3.125",
+        "3.125",
+        float=10,
+        double=24,
+    ),
+    relative_fit(
+        "TailQuantile",
+        "The same with P(sqrt(w) - 4.375), for sqrt(w) in [2.5, 6.25].",
+        lambda x: quantile_ratio((x + 4.375) ** 2),
+        "-1.875",
+        "1.875",
+        float=12,
+        double=30,
+    ),
+    relative_fit(
+        "NormalTail",
+        "The normal's mass above z in [0, 12] is exp(-z^2 / 2) P(t) / (z + 4), where"
+        " t = (z - 4) / (z + 4); relative error.",
+        scaled_normal_tail,
+        "-1",
+        "0.5",
+        double=22,
+    ),
+    Fit(
+        "Stirling",
+        "log(x!) - log(sqrt(2 pi x) (x / e)^x) = P(1 / x - 1/2) for x >= 1; absolute"
+        " error.",
+        stirling_error,
+        lambda t: mp.mpf(1),
+        mp.mpf(-0.5),
+        mp.mpf(0.5),
+        {"double": 24},
     ),
 ]
 

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "philox/block.h"
+#include "philox/kernels/cpu/op_loops.h"
 #include "philox/kernels/cpu/options.h"
 #include "philox/kernels/cpu/tile.h"
 #include "philox/kernels/refuse.h"
@@ -13,6 +14,14 @@
 
 namespace philox {
 namespace {
+
+struct ScalarTarget {
+  template <typename Loop, typename... Arguments>
+  static void Run(Arguments... arguments) {
+    Loop::template Run<math::ScalarIsa>(arguments...);
+  }
+};
+constexpr internal::OpLoops kScalarOps = internal::OpLoops::For<ScalarTarget>();
 
 constexpr internal::Passes kScalarPasses = {
     [](const State& state, uint32_t blocks, void* out) {
@@ -31,6 +40,7 @@ constexpr internal::Passes kScalarPasses = {
     },
     [] {},
     [](int /*catalog_index*/) -> internal::Transform { return nullptr; },
+    &kScalarOps,
 };
 
 const internal::Passes* Find(cpu::InstructionSet set) {

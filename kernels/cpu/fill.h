@@ -14,6 +14,7 @@
 // IWYU pragma: begin_exports
 #include "philox/kernels/cpu/options.h"
 #include "philox/kernels/host_state.h"
+#include "philox/kernels/ops.h"
 #include "philox/kernels/per_element.h"
 #include "philox/kernels/placement.h"
 #include "philox/kernels/state_ref.h"
@@ -31,12 +32,29 @@ void FillOnCpu(const AnyDistribution& distribution, const StateInput& state,
                const cpu::Options& options,
                const ScalarKernel* own_kernel = nullptr);
 
-template <typename D>
-void FillOnCpu(const D& distribution, const StateInput& state,
+// The ops of philox/kernels/ops.h.
+void FillOnCpu(const AnyPermutation& op, const StateInput& state,
                const AnyView& out, const Placement& where,
-               const cpu::Options& options) {
-  FillOnCpu(Erase(distribution), state, out, where, options,
-            OwnScalarKernel<ScalarsOf<D>>());
+               const cpu::Options& options);
+void FillOnCpu(const AnyDirichlet& op, const StateInput& state,
+               const AnyView& out, const Placement& where,
+               const cpu::Options& options);
+void FillOnCpu(const AnyCategorical& op, const StateInput& state,
+               const AnyView& out, const Placement& where,
+               const cpu::Options& options);
+void FillOnCpu(const AnyMap& op, const StateInput& state, const AnyView& out,
+               const Placement& where, const cpu::Options& options);
+
+template <typename D>
+void EraseAndFillOnCpu(const D& distribution, const StateInput& state,
+                       const AnyView& out, const Placement& where,
+                       const cpu::Options& options) {
+  if constexpr (kIsOp<D>) {
+    FillOnCpu(distribution.Erase(), state, out, where, options);
+  } else {
+    FillOnCpu(Erase(distribution), state, out, where, options,
+              OwnScalarKernel<ScalarsOf<D>>());
+  }
 }
 
 }  // namespace internal
@@ -47,16 +65,17 @@ namespace cpu {
 template <typename D>
 void Fill(const D& distribution, HostState state, const OutputOf<D>& out,
           const Placement& where = {}, const Options& options = {}) {
-  internal::FillOnCpu(distribution, internal::StateInput::Of(state.words, true),
-                      out, where, options);
+  internal::EraseAndFillOnCpu(distribution,
+                              internal::StateInput::Of(state.words, true), out,
+                              where, options);
 }
 
 // The same values, with no state to advance.
 template <typename D>
 void FillAt(const D& distribution, const State& state, const OutputOf<D>& out,
             const Placement& where = {}, const Options& options = {}) {
-  internal::FillOnCpu(distribution, internal::StateInput::Of(state), out, where,
-                      options);
+  internal::EraseAndFillOnCpu(distribution, internal::StateInput::Of(state),
+                              out, where, options);
 }
 
 // Fills row b of `out` from state b as a fill of its own would, and advances
@@ -64,9 +83,9 @@ void FillAt(const D& distribution, const State& state, const OutputOf<D>& out,
 template <typename D>
 void FillBatch(const D& distribution, HostStates states, const OutputOf<D>& out,
                const Options& options = {}) {
-  internal::FillOnCpu(distribution,
-                      internal::StateInput::OfBatch(states.words, true), out,
-                      {}, options);
+  internal::EraseAndFillOnCpu(distribution,
+                              internal::StateInput::OfBatch(states.words, true),
+                              out, {}, options);
 }
 
 // Only reads the states. With `positions`, row b uses
@@ -75,7 +94,7 @@ template <typename D>
 void FillBatchAt(const D& distribution, ConstHostStates states,
                  const OutputOf<D>& out, const IndexSpan& positions = {},
                  const Options& options = {}) {
-  internal::FillOnCpu(
+  internal::EraseAndFillOnCpu(
       distribution,
       internal::StateInput::OfBatch(states.words, false, positions), out, {},
       options);

@@ -23,14 +23,17 @@ struct Segment {
   Position at;  // Of its first element.
 };
 
+// Writes a segment to the output. It may read `words` up to a whole granule.
+using SegmentFunction = void (*)(const void* context, const void* sampler,
+                                 const Layout& layout, const Segment& segment,
+                                 const Block* words);
+
 struct ScalarKernel {
   // Calls `use(sampler, context)` with a sampler on this function's stack.
   void (*with_sampler)(const void* distribution,
                        void (*use)(const void*, const void*),
                        const void* context);
-  void (*fill)(const void* distribution, const void* sampler,
-               const Layout& layout, const Segment& segment,
-               const Block* words);
+  SegmentFunction fill;  // Its context is the distribution.
 };
 
 template <typename D>

@@ -10,6 +10,7 @@
 #include <type_traits>
 
 #include "philox/distributions/all.h"
+#include "philox/kernels/cpu/op_loops.h"
 #include "philox/kernels/cpu/options.h"
 #include "philox/kernels/cpu/scalar_kernel.h"
 #include "philox/kernels/cpu/tile.h"
@@ -56,8 +57,16 @@ Transform ListedTransform(int catalog_index) {
   return FindTransform(catalog_index, Distributions{});
 }
 
-constexpr Passes kPasses = {Consecutive, Gathered, Stream, FinishStreaming,
-                            ListedTransform};
+struct ThisTarget {
+  template <typename Loop, typename... Arguments>
+  HWY_FLATTEN static void Run(Arguments... arguments) {
+    Loop::template Run<Isa>(arguments...);
+  }
+};
+constexpr OpLoops kOps = OpLoops::For<ThisTarget>();
+
+constexpr Passes kPasses = {Consecutive,     Gathered,        Stream,
+                            FinishStreaming, ListedTransform, &kOps};
 
 }  // namespace
 }  // namespace philox::internal::HWY_NAMESPACE

@@ -50,13 +50,6 @@ struct Masks {
   Masks operator!() const { PHILOX_EACH(Masks, hn::Not(r[i])); }
 };
 
-template <typename Unsigned, int kCount>
-inline bool Any(const Masks<Unsigned, kCount>& mask) {
-  auto any = mask.r[0];
-  for (int i = 1; i < kCount; ++i) any = hn::Or(any, mask.r[i]);
-  return !hn::AllFalse(Tag<Unsigned>(), any);
-}
-
 // Each value is kCount registers. That interleaves independent chains of
 // instructions, which hides their latency.
 template <int kCount>
@@ -174,6 +167,13 @@ struct SimdIsa {
                                      a.r[i], b.r[i]));
   }
 
+  template <typename Unsigned>
+  static bool Any(const Mask<Unsigned>& mask) {
+    auto any = mask.r[0];
+    for (int i = 1; i < kCount; ++i) any = hn::Or(any, mask.r[i]);
+    return !hn::AllFalse(Tag<Unsigned>(), any);
+  }
+
   template <typename To, typename From>
   static V<To> Reinterpret(const V<From>& a) {
     PHILOX_EACH(V<To>, hn::BitCast(Tag<To>(), a.r[i]));
@@ -183,22 +183,24 @@ struct SimdIsa {
     PHILOX_EACH(V<To>, hn::ConvertTo(Tag<To>(), a.r[i]));
   }
 
-  // The rest moves data, and is not part of the math's vocabulary.
-
-  // Widens unsigned integers to T if they are narrower.
   template <typename T, typename From>
   static V<T> Load(const From* from) {
     const hn::Rebind<From, Tag<T>> tag;
     constexpr size_t kStep = kLanesPerRegister<T>;
     if constexpr (sizeof(From) == sizeof(T)) {
       PHILOX_EACH(V<T>, hn::LoadU(tag, from + i * kStep));
+    } else if constexpr (sizeof(From) < 4 && sizeof(T) == 8) {
+      const hn::Rebind<uint32_t, Tag<T>> halfway;
+      PHILOX_EACH(
+          V<T>, hn::PromoteTo(
+                    Tag<T>(),
+                    hn::PromoteTo(halfway, hn::LoadU(tag, from + i * kStep))));
     } else {
       PHILOX_EACH(V<T>,
                   hn::PromoteTo(Tag<T>(), hn::LoadU(tag, from + i * kStep)));
     }
   }
 
-  // Keeps the low bits of unsigned integers if To is narrower.
   template <typename To, typename T>
   static void Store(const V<T>& a, To* to) {
     const hn::Rebind<To, Tag<T>> tag;

@@ -39,6 +39,8 @@ struct TileKeys {
 using Transform = void (*)(const void* sampler, const Block* words,
                            const TileKeys& keys, uint32_t blocks, void* out);
 
+struct OpLoops;
+
 // The code for one instruction set.
 struct Passes {
   // Blocks 0, 1, ... of `state`, whose lowest counter word must not wrap.
@@ -51,6 +53,7 @@ struct Passes {
   void (*finish_streaming)();
   // For a place in the catalog; null if that type has only scalar code.
   Transform (*transform)(int catalog_index);
+  const OpLoops* ops;
 };
 
 // The transform of raw bits, which lets Philox write straight to the output.

@@ -11,30 +11,10 @@ namespace philox::internal {
 namespace {
 
 template <size_t kSize>
-void ScatterOfSize(const char* values, uint32_t count, uint64_t out,
-                   uint64_t step) {
-  for (uint32_t i = 0; i < count; ++i, values += kSize, out += step) {
-    std::memcpy(AsPointer<char>(out), values, kSize);
-  }
-}
-
-void Scatter(const char* values, size_t size, uint32_t count, uint64_t out,
-             uint64_t step) {
-  if (step == size) {
-    std::memcpy(AsPointer<char>(out), values, count * size);
-    return;
-  }
-  switch (size) {
-    case 1:
-      return ScatterOfSize<1>(values, count, out, step);
-    case 2:
-      return ScatterOfSize<2>(values, count, out, step);
-    case 4:
-      return ScatterOfSize<4>(values, count, out, step);
-    case 8:
-      return ScatterOfSize<8>(values, count, out, step);
-    default:
-      return ScatterOfSize<16>(values, count, out, step);
+void CopyEach(uint64_t from, uint64_t from_step, uint64_t to, uint64_t to_step,
+              uint32_t count) {
+  for (uint32_t i = 0; i < count; ++i, from += from_step, to += to_step) {
+    std::memcpy(AsPointer<char>(to), AsPointer<char>(from), kSize);
   }
 }
 
@@ -44,11 +24,12 @@ class TileFiller {
  public:
   explicit TileFiller(const CpuFill& fill)
       : fill_(fill),
-        k_(fill.distribution.type.values_per_block),
-        value_size_(fill.distribution.type.value.size) {}
+        work_(fill.work),
+        k_(fill.plan.per_block),
+        value_size_(fill.plan.out.element_size) {}
 
   void Add(const Position& run_start) {
-    const Layout& layout = fill_.layout;
+    const Layout& layout = fill_.plan.layout;
     uint64_t index = 0;
     layout.FindRun(run_start, index);
     Segment segment = {
@@ -56,6 +37,8 @@ class TileFiller {
         fill_.state.ForRow(run_start.row), run_start};
     if (segment.piece.count == 0) return;
     segment.at.Move(layout.run.step, segment.piece.start, layout.has_arrays);
+
+    if (!work_.reads_words) return Deliver(segment, 0);
 
     const uint32_t blocks = BlocksOf(segment.piece);
     const State first = Skip(segment.state, segment.piece.block);
@@ -75,8 +58,10 @@ class TileFiller {
     const TileKeys keys = {queue_[0].state.key,
                            fill_.state.batch ? keys_ : nullptr};
     fill_.passes.gathered(counters_, keys, 0, blocks, words_);
-    if (fill_.transform != nullptr) {
-      fill_.transform(fill_.sampler, words_, keys, blocks, values_);
+    if (work_.transform != nullptr) {
+      work_.transform(work_.sampler, words_, keys, blocks, values_);
+    } else {
+      std::fill_n(words_ + blocks, kGranuleBlocks, Block{});
     }
     for (uint32_t i = 0, block = 0; i < queued_segments_; ++i) {
       Deliver(queue_[i], block);
@@ -93,18 +78,18 @@ class TileFiller {
   void FillAlone(const Segment& segment, const State& first, uint32_t blocks) {
     const bool straight_to_out = !fill_.streaming &&
                                  segment.piece.count == blocks * k_ &&
-                                 fill_.layout.run.step.out == value_size_;
+                                 fill_.plan.layout.run.step.out == value_size_;
     char* const values =
         straight_to_out ? AsPointer<char>(segment.at.out) : values_;
-    if (fill_.transform == CopyWords) {
+    if (work_.transform == CopyWords) {
       fill_.passes.consecutive(first, blocks, values);
     } else {
       fill_.passes.consecutive(first, blocks, words_);
-      if (fill_.transform != nullptr) {
-        fill_.transform(fill_.sampler, words_, {first.key}, blocks, values);
+      if (work_.transform != nullptr) {
+        work_.transform(work_.sampler, words_, {first.key}, blocks, values);
       }
     }
-    if (!straight_to_out || fill_.transform == nullptr) Deliver(segment, 0);
+    if (!straight_to_out || work_.transform == nullptr) Deliver(segment, 0);
   }
 
   void Queue(const Segment& segment, const State& first, uint32_t blocks) {
@@ -121,9 +106,9 @@ class TileFiller {
 
   // Writes a segment that starts at `block` of the tile to the output.
   void Deliver(const Segment& segment, uint32_t block) {
-    if (fill_.transform == nullptr) {
-      fill_.scalar.fill(fill_.distribution.scalars, fill_.sampler, fill_.layout,
-                        segment, words_ + block);
+    if (work_.transform == nullptr) {
+      work_.fill(work_.context, work_.sampler, fill_.plan.layout, segment,
+                 words_ + block);
       return;
     }
     const char* const values =
@@ -132,14 +117,15 @@ class TileFiller {
       fill_.passes.stream(values, segment.piece.count * value_size_,
                           AsPointer<char>(segment.at.out));
     } else {
-      Scatter(values, value_size_, segment.piece.count, segment.at.out,
-              fill_.layout.run.step.out);
+      CopyStrided(AddressOf(values), value_size_, segment.at.out,
+                  fill_.plan.layout.run.step.out, value_size_,
+                  segment.piece.count);
     }
   }
 
   static constexpr uint32_t kMaxSegments = 64;
 
-  alignas(64) Block words_[kTileBlocks];
+  alignas(64) Block words_[kTileBlocks + kGranuleBlocks];
   alignas(64) char values_[kTileBlocks * kMaxBytesPerBlock];
   alignas(64) Block counters_[kTileBlocks];
   alignas(64) Block keys_[kTileBlocks];
@@ -147,6 +133,7 @@ class TileFiller {
     Segment queue_[kMaxSegments];
   };
   const CpuFill& fill_;
+  const TileWork& work_;
   const uint32_t k_;
   const size_t value_size_;
   uint32_t queued_segments_ = 0;
@@ -155,28 +142,21 @@ class TileFiller {
 
 }  // namespace
 
-void FillItems(const CpuFill& fill, uint64_t begin, uint64_t end) {
-  const Layout& layout = fill.layout;
-  uint64_t coordinates[kMaxRank + 1];
-  Position at = layout.origin;
-  uint64_t rest = begin;
-  for (int d = 0; d < layout.rank; ++d) {
-    coordinates[d] = rest % layout.axes[d].extent;
-    rest /= layout.axes[d].extent;
-    at.Move(layout.axes[d].step, coordinates[d]);
+void CopyStrided(uint64_t from, uint64_t from_step, uint64_t to,
+                 uint64_t to_step, size_t size, uint32_t count) {
+  if (from_step == size && to_step == size) {
+    std::memcpy(AsPointer<char>(to), AsPointer<char>(from), count * size);
+    return;
   }
+  constexpr decltype(&CopyEach<1>) kBySizeLog[] = {
+      CopyEach<1>, CopyEach<2>, CopyEach<4>, CopyEach<8>, CopyEach<16>};
+  kBySizeLog[__builtin_ctzll(size)](from, from_step, to, to_step, count);
+}
 
+void FillItems(const CpuFill& fill, uint64_t begin, uint64_t end) {
   TileFiller filler(fill);
-  for (uint64_t item = begin; item < end; ++item) {
-    filler.Add(at);
-    for (int d = 0; d < layout.rank; ++d) {
-      const Axis& axis = layout.axes[d];
-      at.Move(axis.step, 1);
-      if (++coordinates[d] < axis.extent) break;
-      at.Move(axis.step, 0 - axis.extent);
-      coordinates[d] = 0;
-    }
-  }
+  ForEachItem(fill.plan.layout, begin, end,
+              [&](const Position& at) { filler.Add(at); });
   filler.Flush();
   if (fill.streaming) fill.passes.finish_streaming();
 }

@@ -56,6 +56,12 @@ struct DeviceFill {
   Axis loop;  // A thread of the general kernel steps until lap reaches extent.
   Layout layout;
 
+  void SetDivisors() {
+    for (int d = 0; d < layout.rank; ++d) {
+      divisors[d] = Divisor::Of(layout.axes[d].extent);
+    }
+  }
+
   PHILOX_FORCE_INLINE Position Locate(uint64_t item,
                                       bool with_parameters) const {
     Position at = layout.origin;
@@ -79,6 +85,12 @@ struct DeviceFill {
 };
 
 enum class FillKernel { kGeneral, kRuns };
+
+// A launch's geometry, which never changes a value.
+struct Geometry {
+  FillKernel kernel;  // kRuns applies only to layouts that it can serve.
+  unsigned work;      // Rounds for a warp, or blocks for a thread.
+};
 
 // Launches one distribution's kernel.
 using Launcher = void (*)(const void* distribution, const DeviceFill& fill,

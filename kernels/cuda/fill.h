@@ -21,6 +21,7 @@
 #include "philox/kernels/cuda/device_state.h"
 #include "philox/kernels/cuda/error.h"
 #include "philox/kernels/host_state.h"
+#include "philox/kernels/ops.h"
 #include "philox/kernels/per_element.h"
 #include "philox/kernels/placement.h"
 #include "philox/kernels/view.h"
@@ -35,12 +36,6 @@
 namespace philox {
 namespace internal {
 
-// Overrides the choice of launch geometry, which never changes a value.
-struct Geometry {
-  FillKernel kernel;  // kRuns applies only to layouts that it can serve.
-  unsigned work;      // Rounds for a warp, or blocks for a thread.
-};
-
 // Every CUDA fill. `own_launcher` is for a distribution outside the catalog.
 void FillOnDevice(const AnyDistribution& distribution,
                   const StateArgument& state, const AnyView& out,
@@ -48,21 +43,38 @@ void FillOnDevice(const AnyDistribution& distribution,
                   Launcher own_launcher = nullptr,
                   std::optional<Geometry> geometry = std::nullopt);
 
-template <typename D>
-void FillOnDevice(const D& distribution, const StateArgument& state,
+// The ops of philox/kernels/ops.h.
+void FillOnDevice(const AnyPermutation& op, const StateArgument& state,
                   const AnyView& out, const Placement& where,
-                  cudaStream_t stream) {
-  Launcher own_launcher = nullptr;
-  if constexpr (kCatalogIndex<ScalarsOf<D>> < 0) {
+                  cudaStream_t stream);
+void FillOnDevice(const AnyDirichlet& op, const StateArgument& state,
+                  const AnyView& out, const Placement& where,
+                  cudaStream_t stream);
+void FillOnDevice(const AnyCategorical& op, const StateArgument& state,
+                  const AnyView& out, const Placement& where,
+                  cudaStream_t stream);
+void FillOnDevice(const AnyMap& op, const StateArgument& state,
+                  const AnyView& out, const Placement& where,
+                  cudaStream_t stream);
+
+template <typename D>
+void EraseAndFillOnDevice(const D& distribution, const StateArgument& state,
+                          const AnyView& out, const Placement& where,
+                          cudaStream_t stream) {
+  if constexpr (kIsOp<D>) {
+    FillOnDevice(distribution.Erase(), state, out, where, stream);
+  } else if constexpr (kCatalogIndex<ScalarsOf<D>> >= 0) {
+    FillOnDevice(Erase(distribution), state, out, where, stream);
+  } else {
 #ifdef __CUDACC__
-    own_launcher = LaunchFill<ScalarsOf<D>>;
+    FillOnDevice(Erase(distribution), state, out, where, stream,
+                 LaunchFill<ScalarsOf<D>>);
 #else
     static_assert(sizeof(D) == 0,
                   "Compile this file with nvcc: the library has no kernel for "
                   "a distribution of your own.");
 #endif
   }
-  FillOnDevice(Erase(distribution), state, out, where, stream, own_launcher);
 }
 
 }  // namespace internal
@@ -73,7 +85,7 @@ namespace cuda {
 template <typename D>
 void Fill(const D& distribution, const Stateful& state, const OutputOf<D>& out,
           const Placement& where, cudaStream_t stream) {
-  internal::FillOnDevice(distribution, state, out, where, stream);
+  internal::EraseAndFillOnDevice(distribution, state, out, where, stream);
 }
 template <typename D>
 void Fill(const D& distribution, const Stateful& state, const OutputOf<D>& out,
@@ -86,7 +98,7 @@ template <typename D>
 void FillAt(const D& distribution, const Stateless& state,
             const OutputOf<D>& out, const Placement& where,
             cudaStream_t stream) {
-  internal::FillOnDevice(distribution, state, out, where, stream);
+  internal::EraseAndFillOnDevice(distribution, state, out, where, stream);
 }
 template <typename D>
 void FillAt(const D& distribution, const Stateless& state,
@@ -99,9 +111,9 @@ void FillAt(const D& distribution, const Stateless& state,
 template <typename D>
 void FillBatch(const D& distribution, DeviceStates states,
                const OutputOf<D>& out, cudaStream_t stream) {
-  internal::FillOnDevice(distribution,
-                         {internal::StateInput::OfBatch(states.words, true)},
-                         out, {}, stream);
+  internal::EraseAndFillOnDevice(
+      distribution, {internal::StateInput::OfBatch(states.words, true)}, out,
+      {}, stream);
 }
 
 // Only reads the states. With `positions`, in device memory, row b uses
@@ -110,7 +122,7 @@ template <typename D>
 void FillBatchAt(const D& distribution, ConstDeviceStates states,
                  const OutputOf<D>& out, const IndexSpan& positions,
                  cudaStream_t stream) {
-  internal::FillOnDevice(
+  internal::EraseAndFillOnDevice(
       distribution,
       {internal::StateInput::OfBatch(states.words, false, positions)}, out, {},
       stream);

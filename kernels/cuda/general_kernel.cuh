@@ -32,47 +32,52 @@ __device__ void StoreInvalid(uint64_t out, uint64_t step, uint32_t first,
   }
 }
 
-template <bool kSlotBySlot, typename D>
-__device__ __forceinline__ void FillBlockAt(const D& distribution,
-                                            const SamplerOf<D>& sampler,
-                                            const Layout& layout,
-                                            const State& state, Position at) {
-  using Value = typename D::Value;
-  using Whole = Packet<BlockValues<D>>;
-  uint64_t index;
-  const bool listed = layout.FindRun(at, index);
-  const Piece piece = layout.PieceOf(index, at.piece, kValuesPerBlock<D>, 1);
-  if (piece.count == 0) return;
-  at.Move(layout.run.step, piece.start, kSlotBySlot && layout.has_arrays);
-  const uint64_t step = layout.run.step.out;
-  if (!listed) return StoreInvalid<Value>(at.out, step, 0, piece.count, 1);
-
-  const Source source = Source::At(state, piece.block);
-  if constexpr (kSlotBySlot) {
-    FillSlots(distribution, sampler, layout, source, piece.skip, piece.count,
-              at);
+// Writes a piece's part of a block's values, with one store if it can.
+template <typename Value, int kK>
+__device__ __forceinline__ void StorePiece(const Array<Value, kK>& values,
+                                           const Piece& piece, uint64_t out,
+                                           uint64_t step) {
+  using Whole = Packet<Array<Value, kK>>;
+  if (piece.count == kK && step == sizeof(Value) && out % alignof(Whole) == 0) {
+    *AsPointer<Whole>(out) = {values};
   } else {
-    const BlockValues<D> values = SampleBlock<D>(sampler, source);
-    if (piece.count == kValuesPerBlock<D> && step == sizeof(Value) &&
-        at.out % alignof(Whole) == 0) {
-      *AsPointer<Whole>(at.out) = {values};
-    } else {
-      StoreSlots(values, piece.skip, piece.count, at.out, step);
+    StoreSlots(values, piece.skip, piece.count, out, step);
+  }
+}
+
+// Calls `body(source, piece, position)` for each block of this thread. Finding
+// the first takes divisions, and the later ones only sums.
+template <typename Value, int kK, typename Body>
+__device__ __forceinline__ void ForEachBlock(const DeviceFill& fill,
+                                             bool has_arrays,
+                                             const Body& body) {
+  const Layout& layout = fill.layout;
+  if (ThreadInGrid() >= layout.items) return;
+  Position run = fill.Locate(ThreadInGrid(), has_arrays);
+  const State state = fill.state.ForRow(run.row);
+#pragma unroll 1
+  for (; run.lap < fill.loop.extent; run.Move(fill.loop.step, 1, has_arrays)) {
+    uint64_t index;
+    const bool listed = layout.FindRun(run, index);
+    const Piece piece = layout.PieceOf(index, run.piece, kK, 1);
+    Position at = run;
+    at.Move(layout.run.step, piece.start, has_arrays);
+    if (!listed) {
+      StoreInvalid<Value>(at.out, layout.run.step.out, 0, piece.count, 1);
+    } else if (piece.count != 0) {
+      body(Source::At(state, piece.block), piece, at);
     }
   }
 }
 
-// Finding an item takes divisions. The thread's later ones take only sums.
-template <bool kSlotBySlot, typename D>
-__device__ __forceinline__ void FillItem(const D& distribution,
-                                         const SamplerOf<D>& sampler,
-                                         const DeviceFill& fill) {
-  const bool has_arrays = kSlotBySlot && fill.layout.has_arrays;
-  Position at = fill.Locate(ThreadInGrid(), has_arrays);
-  const State state = fill.state.ForRow(at.row);
+// A lone thread block knows when all have read the state, and so saves the
+// launch of a second kernel.
+__device__ inline void AdvanceIfAlone(const DeviceFill& fill) {
+  if (!fill.state.advance) return;
+  __syncthreads();
 #pragma unroll 1
-  for (; at.lap < fill.loop.extent; at.Move(fill.loop.step, 1, has_arrays)) {
-    FillBlockAt<kSlotBySlot>(distribution, sampler, fill.layout, state, at);
+  for (uint64_t i = threadIdx.x; i < fill.state.words.count; i += blockDim.x) {
+    fill.state.words.Advance(fill.blocks, i);
   }
 }
 
@@ -81,23 +86,24 @@ __global__ void __launch_bounds__(kGeneralThreads)
     GeneralKernel(const __grid_constant__ SamplerOf<D> sampler,
                   const __grid_constant__ D distribution,
                   const __grid_constant__ DeviceFill fill) {
-  if (ThreadInGrid() < fill.layout.items) {
-    if (SamplesWholeBlocks<D>(fill.layout)) {
-      FillItem<false>(distribution, sampler, fill);
-    } else {
-      FillItem<true>(distribution, sampler, fill);
-    }
+  using Value = typename D::Value;
+  const Layout& layout = fill.layout;
+  if (SamplesWholeBlocks<D>(layout)) {
+    ForEachBlock<Value, kValuesPerBlock<D>>(
+        fill, false,
+        [&](const Source& source, const Piece& piece, const Position& at) {
+          StorePiece(SampleBlock<D>(sampler, source), piece, at.out,
+                     layout.run.step.out);
+        });
+  } else {
+    ForEachBlock<Value, kValuesPerBlock<D>>(
+        fill, layout.has_arrays,
+        [&](const Source& source, const Piece& piece, const Position& at) {
+          FillSlots(distribution, sampler, layout, source, piece.skip,
+                    piece.count, at);
+        });
   }
-  // A lone thread block knows when all have read the state, and so saves the
-  // launch of a second kernel.
-  if (fill.state.advance) {
-    __syncthreads();
-#pragma unroll 1
-    for (uint64_t i = threadIdx.x; i < fill.state.words.count;
-         i += blockDim.x) {
-      fill.state.words.Advance(fill.blocks, i);
-    }
-  }
+  AdvanceIfAlone(fill);
 }
 
 }  // namespace philox::internal

@@ -1,5 +1,6 @@
 #include "philox/kernels/cuda/stream.h"
 
+#include "philox/kernels/layout.h"
 #include "philox/kernels/refuse.h"
 
 namespace philox::internal {
@@ -28,14 +29,13 @@ void Stream::CheckReachable(const char* name, const void* pointer) const {
   }
 }
 
-void Stream::CheckReachable(const char* name, const Region& region) const {
-  if (region.size == 0) return;
-  const auto address = reinterpret_cast<uintptr_t>(region.data);
-  CheckReachable(name, region.data - (address - region.begin));
+void Stream::CheckReachable(const char* name, uintptr_t begin,
+                            uintptr_t end) const {
+  if (begin == end) return;
+  CheckReachable(name, AsPointer<char>(begin));
   // Memory is mapped in whole pages, and a lookup takes time.
-  if (region.begin >> 12 != (region.end - 1) >> 12) {
-    CheckReachable(name, region.data + (region.end - 1 - address));
-  }
+  if (begin >> 12 != (end - 1) >> 12)
+    CheckReachable(name, AsPointer<char>(end - 1));
 }
 
 void Stream::CheckDeviceStates(const char* name,

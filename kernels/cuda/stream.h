@@ -37,7 +37,10 @@ class Stream {
   // Refuse memory that the current device cannot reach. During capture they
   // pass anything, since a graph's own allocations are not mapped yet.
   void CheckReachable(const char* name, const void* pointer) const;
-  void CheckReachable(const char* name, const Region& region) const;
+  void CheckReachable(const char* name, uintptr_t begin, uintptr_t end) const;
+  void CheckReachable(const char* name, const Region& region) const {
+    CheckReachable(name, region.begin, region.end);
+  }
   // Also makes the checks of CheckStates.
   void CheckDeviceStates(const char* name, const StateWords& states) const;
 

@@ -162,8 +162,7 @@ struct Normal {
 };
 
 // `truncated_normal`: a normal, redrawn until it is within 2 sigma. Elements
-// read the blocks that a Generator's advance sets aside. An Engine sets none
-// aside, so pass one to operator(), and not to Draw or DrawBlock.
+// read the blocks that a Generator's advance sets aside.
 template <typename T>
 struct TruncatedNormal {
   static constexpr const char* kName = "tensorflow_truncated_normal";
@@ -175,10 +174,7 @@ struct TruncatedNormal {
   Real stddev = 1;
 
   PHILOX_FORCE_INLINE T operator()(Engine& engine) const {
-    if (!IsValid(*this)) return internal::Respell<T>(InvalidValue<Value>());
-    math::Exact<Real> z = 2;
-    while (Abs(z) >= 2) z = Normal<Real>{}(engine);
-    return internal::Respell<T>(internal::ToValue<Value>(Prepare().Shape(z)));
+    return Draw(*this, engine);
   }
 
   template <typename Visit>
@@ -193,12 +189,13 @@ struct TruncatedNormal {
 
   struct Sampler : internal::tensorflow::Scaling<Value> {
     static constexpr int kK = sizeof(Block) / sizeof(Real);
+    static constexpr uint32_t kBlocksRead = 64 * kK;
 
     // The first kK normals that pass, from a run of 64 blocks for each.
     PHILOX_FORCE_INLINE Array<Value, kK> Values(const Source& source) const {
       using Bits = internal::UnsignedLike<Real>;
-      Engine engine(
-          Skip(source.state, internal::BlocksFor(source.index, 1, 64 * kK)));
+      Engine engine(Skip(source.state,
+                         internal::BlocksFor(source.index, 1, kBlocksRead)));
       const internal::EngineChain<Bits> next = {&engine};
       Array<Value, kK> values = {};
       for (int found = 0; found < kK;) {

@@ -51,11 +51,9 @@ struct Normal {
   PHILOX_FORCE_INLINE const char* Conflict() const {
     const Complex<Real> mean = loc;
     constexpr Real kReach = internal::kNormalReach<Real>;
-    return internal::StaysFinite(mean.re, scale, kReach) &&
-                   internal::StaysFinite(mean.im, scale, kReach)
-               ? nullptr
-               : "loc and scale must be small enough for every value to be "
-                 "finite";
+    const char* const real = internal::OverflowConflict(mean.re, scale, kReach);
+    return real != nullptr ? real
+                           : internal::OverflowConflict(mean.im, scale, kReach);
   }
 
   struct Sampler {

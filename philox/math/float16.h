@@ -51,6 +51,16 @@ PHILOX_FORCE_INLINE Array<H, 2> RoundPairToFloat16(Exact<float> a,
 #endif
 }
 
+// The value of a T, from its bits in lanes as wide as RealOf<T>.
+template <typename T, typename U>
+PHILOX_FORCE_INLINE typename U::Float RealFromBits(U bits) {
+  if constexpr (internal::kIsFloat16<T>) {
+    return T::Widen(bits);
+  } else {
+    return FromBits(bits);
+  }
+}
+
 // The greatest finite H that is at most `x`, if there is one.
 template <typename H>
 PHILOX_FORCE_INLINE Exact<float> FloorToFloat16(Exact<float> x) {

@@ -29,7 +29,7 @@ template <typename T, typename Isa>
 struct Lanes {
   using Element = T;
   using Raw = typename Isa::template Vector<T>;
-  // Has &&, ||, ! and Any(). Lanes of one width share it.
+  // Has &&, || and !. Lanes of one width share it.
   using Mask = typename Isa::template Mask<internal::UnsignedLike<T>>;
   template <typename Other>
   using With = Lanes<Other, Isa>;
@@ -51,6 +51,10 @@ struct Lanes {
     Lanes lanes;
     lanes.raw = raw;
     return lanes;
+  }
+
+  PHILOX_FORCE_INLINE static bool Any(const Mask& mask) {
+    return Isa::Any(mask);
   }
 
   // The same bits as another type of this width.
@@ -191,6 +195,20 @@ using FormatOf = Format<typename L::Float::Element>;
 template <typename F>
 PHILOX_FORCE_INLINE F FlipSign(F x, typename F::Unsigned word) {
   return FromBits(ToBits(x) ^ (word & FormatOf<F>::kSign));
+}
+
+// Adding this to a float under 2^22 or 2^51 in size rounds it to an integer,
+// which is then in the low bits of the sum.
+template <typename T>
+inline constexpr T kRounder = T{1.5} / Format<T>::kEpsilon;
+
+// That integer, in two's complement.
+template <typename F>
+PHILOX_FORCE_INLINE typename F::Unsigned IntegerIn(F rounder_sum) {
+  using Format = FormatOf<F>;
+  constexpr auto kRounderBits = static_cast<typename Format::Bits>(
+      Format::kSingle ? 0x4B400000 : 0x4338000000000000);
+  return ToBits(rounder_sum) - kRounderBits;
 }
 
 // The greatest float below finite `x`.

@@ -46,6 +46,29 @@ PHILOX_FORCE_INLINE Lanes<T, Isa> Log(Lanes<T, Isa> x) {
   return Log<kScale>(ReduceForLog(x));
 }
 
+// For log(1 + x), where `sum` is 1 + x rounded. Near 0 it takes x itself,
+// which has the bits that the sum lost.
+template <typename F>
+PHILOX_FORCE_INLINE LogArgument<F> ReduceForLog1p(F x, F sum) {
+  const LogArgument<F> reduced = ReduceForLog(sum);
+  return {reduced.shifted_e, Select(reduced.shifted_e == 0, x, reduced.f)};
+}
+
+// log(1 + x) for x > -1. Within 4 ULP.
+template <typename F>
+PHILOX_FORCE_INLINE F Log1p(F x) {
+  return Log(ReduceForLog1p(x, x + 1));
+}
+
+// log(1 + x) - x for x > -1, with no cancellation near 0. Within 32 ULP.
+template <typename F>
+PHILOX_FORCE_INLINE F Log1pMinusX(F x) {
+  using T = typename F::Element;
+  const auto [shifted_e, f] = ReduceForLog1p(x, x + 1);
+  return Fma(f * f, Polynomial<LogFit>(f),
+             Fma(shifted_e, kLn2<T> * Format<T>::kEpsilon, f - x));
+}
+
 }  // namespace philox::math
 
 #endif  // PHILOX_MATH_LOG_H_

@@ -21,13 +21,24 @@ PHILOX_FORCE_INLINE constexpr auto ScaledCoefficients() {
   return c;
 }
 
-#ifdef __CUDACC__
-// A double does not fit in a GPU instruction. As a literal it costs two moves
-// for each use; from constant memory it costs none.
 template <typename Fit, int kScale>
-static __constant__ decltype(Fit::Double()) device_coefficients =
+inline constexpr auto kHostDoubles = ScaledCoefficients<Fit, double, kScale>();
+#ifdef __CUDACC__
+template <typename Fit, int kScale>
+static __constant__ decltype(Fit::Double()) device_doubles =
     ScaledCoefficients<Fit, double, kScale>();
 #endif
+
+// Fit::Double() times kScale, in memory. A double does not fit in a GPU
+// instruction, and costs two moves as a literal but one load from there.
+template <typename Fit, int kScale = 1>
+PHILOX_FORCE_INLINE const auto& Doubles() {
+#ifdef __CUDA_ARCH__
+  return device_doubles<Fit, kScale>;
+#else
+  return kHostDoubles<Fit, kScale>;
+#endif
+}
 
 template <typename F, typename T, int N>
 PHILOX_FORCE_INLINE F Horner(F x, const Array<T, N>& c) {
@@ -41,12 +52,9 @@ PHILOX_FORCE_INLINE F Horner(F x, const Array<T, N>& c) {
 template <typename Fit, int kScale = 1, typename F>
 PHILOX_FORCE_INLINE F Polynomial(F x) {
   using T = typename F::Element;
-#ifdef __CUDA_ARCH__
   if constexpr (sizeof(T) == 8) {
-    return Horner(x, device_coefficients<Fit, kScale>);
-  } else
-#endif
-  {
+    return Horner(x, Doubles<Fit, kScale>());
+  } else {
     constexpr auto kCoefficients = ScaledCoefficients<Fit, T, kScale>();
     return Horner(x, kCoefficients);
   }

@@ -316,6 +316,8 @@ struct ScalarIsa {
     return mask ? a : b;
   }
 
+  PHILOX_FORCE_INLINE static bool Any(bool mask) { return mask; }
+
   template <typename To, typename From>
   PHILOX_FORCE_INLINE static To Reinterpret(From a) {
     return internal::BitCast<To>(a);
@@ -332,9 +334,26 @@ struct ScalarIsa {
       return static_cast<To>(a);
     }
   }
-};
 
-PHILOX_FORCE_INLINE constexpr bool Any(bool mask) { return mask; }
+  // The rest moves data, and is not part of the math's vocabulary.
+
+  template <typename T>
+  static constexpr size_t kLanes = 1;
+
+  // Widens an unsigned integer to T if it is narrower.
+  template <typename T, typename From>
+  PHILOX_FORCE_INLINE static T Load(const From* from) {
+    From value;
+    memcpy(&value, from, sizeof(value));
+    return value;
+  }
+  // Keeps the low bits of an unsigned integer if To is narrower.
+  template <typename To, typename T>
+  PHILOX_FORCE_INLINE static void Store(T a, To* to) {
+    const auto value = static_cast<To>(a);
+    memcpy(to, &value, sizeof(value));
+  }
+};
 
 }  // namespace philox::math
 

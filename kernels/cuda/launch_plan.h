@@ -1,0 +1,26 @@
+// Runs a checked plan on a CUDA stream.
+
+#ifndef PHILOX_KERNELS_CUDA_LAUNCH_PLAN_H_
+#define PHILOX_KERNELS_CUDA_LAUNCH_PLAN_H_
+
+#include <optional>
+
+#include "philox/kernels/cuda/device_fill.h"
+#include "philox/kernels/cuda/state_argument.h"
+#include "philox/kernels/cuda/stream.h"
+#include "philox/kernels/plan.h"
+
+namespace philox::internal {
+
+// Makes the last checks: that each of the op's arrays is where it should be.
+Stream OpenStream(const Plan& plan, const StateArgument& state,
+                  cudaStream_t stream);
+
+// Chooses the kernel and its geometry, launches it, and advances the state.
+void LaunchPlan(const Plan& plan, const StateArgument& state, Launcher launch,
+                const void* distribution, const Stream& stream,
+                std::optional<Geometry> geometry = std::nullopt);
+
+}  // namespace philox::internal
+
+#endif  // PHILOX_KERNELS_CUDA_LAUNCH_PLAN_H_

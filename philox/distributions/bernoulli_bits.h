@@ -1,0 +1,47 @@
+#ifndef PHILOX_DISTRIBUTIONS_BERNOULLI_BITS_H_
+#define PHILOX_DISTRIBUTIONS_BERNOULLI_BITS_H_
+
+#include "philox/distributions/bernoulli.h"
+#include "philox/draw.h"
+
+namespace philox {
+
+// Bernoulli draws packed into bytes: bit b of element i is element 8 i + b of
+// Bernoulli{p}, as numpy.packbits(bitorder="little") would have it.
+struct BernoulliBits {
+  static constexpr const char* kName = "bernoulli_bits";
+  using Value = uint8_t;
+
+  double p = 0.5;
+
+  PHILOX_FORCE_INLINE uint8_t operator()(Engine& engine) const;
+
+  template <typename Visit>
+  PHILOX_FORCE_INLINE void Parameters(Visit& visit) {
+    visit("p", p, Probability());
+  }
+
+  struct Sampler {
+    Bernoulli::Sampler bit;
+
+    PHILOX_FORCE_INLINE Array<uint8_t, 1> Values(const Source& source) const {
+      const auto bits = internal::SampleBlock<Bernoulli>(bit, source);
+      unsigned byte = 0;
+      PHILOX_UNROLL
+      for (int b = 0; b < 8; ++b) byte |= (bits[b] ? 1u : 0u) << b;
+      return {static_cast<uint8_t>(byte)};
+    }
+  };
+
+  PHILOX_FORCE_INLINE Sampler Prepare() const {
+    return {Bernoulli{p}.Prepare()};
+  }
+};
+
+PHILOX_FORCE_INLINE uint8_t BernoulliBits::operator()(Engine& engine) const {
+  return Draw(*this, engine);
+}
+
+}  // namespace philox
+
+#endif  // PHILOX_DISTRIBUTIONS_BERNOULLI_BITS_H_

@@ -1,0 +1,68 @@
+#ifndef PHILOX_DISTRIBUTIONS_BETA_H_
+#define PHILOX_DISTRIBUTIONS_BETA_H_
+
+#include "philox/distributions/gamma_core.h"
+#include "philox/draw.h"
+
+namespace philox {
+
+// Beta on [0, 1]: x / (x + y) for gammas of shapes `a` and `b`.
+template <typename T>
+struct Beta {
+  static_assert(internal::kIsFloat<T>, "T must be float or double.");
+  static constexpr const char* kName = "beta";
+  using Value = T;
+
+  T a = 1;
+  T b = 1;
+
+  PHILOX_FORCE_INLINE T operator()(Engine& engine) const {
+    return Draw(*this, engine);
+  }
+
+  template <typename Visit>
+  PHILOX_FORCE_INLINE void Parameters(Visit& visit) {
+    visit("a", a, internal::GammaShapes<T>());
+    visit("b", b, internal::GammaShapes<T>());
+  }
+
+  struct Sampler {
+    using Word = internal::UnsignedLike<T>;
+    using Lane = Word;
+    static constexpr int kMaxWords = 6;
+    internal::GammaCore<T> a, b;
+
+    PHILOX_FORCE_INLINE int words() const {
+      return a.boosted() || b.boosted() ? 6 : 4;
+    }
+
+    template <typename U>
+    PHILOX_FORCE_INLINE auto Attempt(const AttemptWords<U, 6>& w) const {
+      using F = typename U::Float;
+      const Trial<F> first = a.Propose(w[0], w[1]);
+      const Trial<F> second = b.Propose(w[2], w[3]);
+      F x = a.ValueOf(first.value);
+      F y = b.ValueOf(second.value);
+      if (words() == 6) {
+        // Only the ratio of the two factors matters, so one gamma stays whole
+        // where both would underflow.
+        const F log_ratio = a.LogShrink(w[4]) - b.LogShrink(w[5]);
+        const F factor = math::ExpOfNegative(-Abs(log_ratio));
+        x = Select(log_ratio < 0, x * factor, x);
+        y = Select(log_ratio < 0, y, y * factor);
+      }
+      // From the nearer end, so that values close to 1 are rounded only once.
+      const F inverse = 1 / (x + y);
+      return Trial<F>{Select(x < y, x * inverse, Fma(-y, inverse, 1)),
+                      first.accepted && second.accepted};
+    }
+  };
+
+  PHILOX_FORCE_INLINE Sampler Prepare() const {
+    return {internal::GammaCore<T>::For(a), internal::GammaCore<T>::For(b)};
+  }
+};
+
+}  // namespace philox
+
+#endif  // PHILOX_DISTRIBUTIONS_BETA_H_

@@ -1,0 +1,33 @@
+#ifndef PHILOX_DISTRIBUTIONS_CHI_SQUARE_H_
+#define PHILOX_DISTRIBUTIONS_CHI_SQUARE_H_
+
+#include "philox/distributions/gamma.h"
+#include "philox/draw.h"
+
+namespace philox {
+
+// Chi-square with `df` degrees of freedom: Gamma{df / 2, 2}.
+template <typename T>
+struct ChiSquare {
+  static constexpr const char* kName = "chisquare";
+  using Value = T;
+
+  T df = 1;
+
+  PHILOX_FORCE_INLINE T operator()(Engine& engine) const {
+    return Draw(*this, engine);
+  }
+
+  template <typename Visit>
+  PHILOX_FORCE_INLINE void Parameters(Visit& visit) {
+    visit("df", df, internal::DegreesOfFreedom<T>());
+  }
+
+  PHILOX_FORCE_INLINE typename Gamma<T>::Sampler Prepare() const {
+    return Gamma<T>{(math::Exact<T>(df) * 0.5f).raw, 2}.Prepare();
+  }
+};
+
+}  // namespace philox
+
+#endif  // PHILOX_DISTRIBUTIONS_CHI_SQUARE_H_

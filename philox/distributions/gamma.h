@@ -1,0 +1,62 @@
+#ifndef PHILOX_DISTRIBUTIONS_GAMMA_H_
+#define PHILOX_DISTRIBUTIONS_GAMMA_H_
+
+#include "philox/distributions/gamma_core.h"
+#include "philox/draw.h"
+
+namespace philox {
+
+// Gamma with mean shape * scale. A small shape's values may underflow to 0.
+template <typename T>
+struct Gamma {
+  static_assert(internal::kIsFloat<T>, "T must be float or double.");
+  static constexpr const char* kName = "gamma";
+  using Value = T;
+
+  T shape = 1;
+  T scale = 1;
+
+  PHILOX_FORCE_INLINE T operator()(Engine& engine) const {
+    return Draw(*this, engine);
+  }
+
+  template <typename Visit>
+  PHILOX_FORCE_INLINE void Parameters(Visit& visit) {
+    visit("shape", shape, internal::GammaShapes<T>());
+    visit("scale", scale, NonNegative<T>());
+  }
+  PHILOX_FORCE_INLINE const char* Conflict() const {
+    const auto reach = Fma(math::Exact<T>(shape), 2, 128);
+    return internal::OverflowConflict<T>(0, scale, reach.raw);
+  }
+
+  struct Sampler {
+    using Word = internal::UnsignedLike<T>;
+    using Lane = Word;
+    static constexpr int kMaxWords = 3;
+    internal::GammaCore<T> core;
+    math::Exact<T> scale;
+
+    PHILOX_FORCE_INLINE int words() const { return core.boosted() ? 3 : 2; }
+
+    template <typename U>
+    PHILOX_FORCE_INLINE auto Attempt(const AttemptWords<U, 3>& w) const {
+      auto trial = core.Propose(w[0], w[1]);
+      trial.value = core.ValueOf(trial.value) * scale;
+      if (core.boosted()) {
+        // In two halves, so that a large scale can make up for a tiny factor.
+        const auto half = math::ExpOfNegative(core.LogShrink(w[2]) * 0.5f);
+        trial.value = trial.value * half * half;
+      }
+      return trial;
+    }
+  };
+
+  PHILOX_FORCE_INLINE Sampler Prepare() const {
+    return {internal::GammaCore<T>::For(shape), scale};
+  }
+};
+
+}  // namespace philox
+
+#endif  // PHILOX_DISTRIBUTIONS_GAMMA_H_

@@ -1,0 +1,71 @@
+#ifndef PHILOX_DISTRIBUTIONS_GAMMA_CORE_H_
+#define PHILOX_DISTRIBUTIONS_GAMMA_CORE_H_
+
+#include "philox/distributions/variates.h"
+#include "philox/draw.h"
+#include "philox/math/exp.h"
+#include "philox/math/log.h"
+
+namespace philox {
+namespace internal {
+
+template <typename T>
+PHILOX_FORCE_INLINE constexpr Limits<T> GammaShapes() {
+  return {static_cast<T>(1e-6), 1e9, "from 1e-6 to 1e9"};
+}
+template <typename T>
+PHILOX_FORCE_INLINE constexpr Limits<T> DegreesOfFreedom() {
+  return {static_cast<T>(2e-6), 2e9, "from 2e-6 to 2e9"};
+}
+
+// Marsaglia and Tsang, "A simple method for generating gamma variables" (2000):
+// d (1 + y)^3, where y = z / sqrt(9 d) and d = shape - 1/3. A shape below 1 is
+// boosted by 1, and the result shrunk by exp(-E / shape) for an exponential E.
+template <typename T>
+struct GammaCore {
+  math::Exact<T> d, c;
+  math::Exact<T> shrink_rate;  // -1 / shape if boosted, or else 0.
+
+  PHILOX_FORCE_INLINE static GammaCore For(math::Exact<T> shape) {
+    const math::Exact<T> d = DOf(shape);
+    return {d, 1 / Sqrt(d * 9), shape < 1 ? -1 / shape : 0};
+  }
+  PHILOX_FORCE_INLINE static math::Exact<T> DOf(math::Exact<T> shape) {
+    return shape + (shape < 1 ? T{2} / 3 : T{-1} / 3);
+  }
+
+  PHILOX_FORCE_INLINE bool boosted() const { return shrink_rate < 0; }
+
+  // Proposes y. The paper's test, log u < z^2 / 2 + d (1 - v + log v) with
+  // v = (1 + y)^3, cancels badly for large d. It equals the one here:
+  // log u < 3 d (log(1 + y) - y + y^2 / 2 - y^3 / 3).
+  template <typename U>
+  PHILOX_FORCE_INLINE Trial<typename U::Float> Propose(U normal_word,
+                                                       U test_word) const {
+    constexpr T kLeast = math::Format<T>::kEpsilon / 2 - 1;
+    const auto y = AtLeast(NormalVariate(normal_word) * c, kLeast);
+    const auto rest = Fma(y * y, Fma(y, T{-1} / 3, 0.5f), math::Log1pMinusX(y));
+    return {y, y > kLeast && ExponentialVariate(test_word) > rest * (d * -3)};
+  }
+
+  // d (1 + y)^3, which is positive. Rounding 1 + y would thin out the values
+  // of a large shape, and expanding the cube would cancel near y = -1.
+  template <typename F>
+  PHILOX_FORCE_INLINE F ValueOf(F y) const {
+    const F base = y + 1;
+    return Select(y > -0.25f, Fma(y * Fma(y, y + 3, 3), d, d),
+                  base * base * (base * d));
+  }
+
+  // The logarithm of the shrinking factor; 0 unless boosted.
+  template <typename U>
+  PHILOX_FORCE_INLINE typename U::Float LogShrink(U word) const {
+    if (!boosted()) return 0;
+    return FineExponentialVariate(word) * shrink_rate;
+  }
+};
+
+}  // namespace internal
+}  // namespace philox
+
+#endif  // PHILOX_DISTRIBUTIONS_GAMMA_CORE_H_

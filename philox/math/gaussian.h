@@ -1,0 +1,50 @@
+// The standard normal's distribution function and its inverse.
+
+#ifndef PHILOX_MATH_GAUSSIAN_H_
+#define PHILOX_MATH_GAUSSIAN_H_
+
+#include "philox/math/coefficients.h"
+#include "philox/math/exp.h"
+#include "philox/math/lanes.h"
+#include "philox/math/log.h"
+#include "philox/math/polynomial.h"
+#include "philox/portability.h"
+
+namespace philox::math {
+
+// The z with mass `below` / 2 below it and `above` / 2 above it, in the form of
+// Giles, "Approximating the erfinv function" (2011). The arguments sum to 2,
+// and are at least 2^-56; taking both keeps both tails accurate. Within 4 ULP
+// of the larger of |z| and 1.
+template <typename F>
+PHILOX_FORCE_INLINE F NormalQuantile(F below, F above) {
+  const F w = Log<-1>(below * above);
+  const auto in_tail = w > 6.25f;
+  F ratio = Polynomial<CentralQuantileFit>(w - 3.125f);
+  if (F::Any(in_tail)) {
+    const F root = Sqrt(AtLeast(w, 6.25f));
+    ratio = Select(in_tail, Polynomial<TailQuantileFit>(root - 4.375f), ratio);
+  }
+  return (below - above) * ratio;
+}
+
+// The mass above `z`, which may be infinite. Within 8 ULP up to z = 12, and 0
+// beyond, where it is under 2^-108.
+template <typename T>
+PHILOX_FORCE_INLINE Exact<T> NormalTail(Exact<T> z) {
+  const Exact<T> size = Abs(z);
+  Exact<T> tail = 0;
+  if (size <= 12) {
+    // exp(-z^2 / 2), with the square's rounding error put back.
+    const Exact<T> square = size * size;
+    const Exact<T> rough = ExpOfNegative(square * -0.5);
+    const Exact<T> bell = Fma(Fma(size, size, -square) * -0.5, rough, rough);
+    tail =
+        bell * Polynomial<NormalTailFit>((size - 4) / (size + 4)) / (size + 4);
+  }
+  return z < 0 ? 1 - tail : tail;
+}
+
+}  // namespace philox::math
+
+#endif  // PHILOX_MATH_GAUSSIAN_H_

@@ -1,0 +1,129 @@
+// One Dirichlet row, for your own kernels. Fills are in philox/kernels/ops.h.
+//
+// A row is gammas over their sum. Each is first drawn as a logarithm, so that
+// tiny concentrations, whose gammas all underflow, still give a proper row.
+
+#ifndef PHILOX_OPS_DIRICHLET_H_
+#define PHILOX_OPS_DIRICHLET_H_
+
+#include "philox/distributions/gamma_core.h"
+#include "philox/draw.h"
+#include "philox/math/exp.h"
+#include "philox/math/lanes.h"
+#include "philox/math/log.h"
+
+namespace philox {
+namespace internal {
+
+// log(gamma / d), with GammaCore's d. Dividing by d keeps the logarithm small,
+// and so precise, for a large alpha.
+template <typename T>
+struct ScaledLogGamma {
+  static constexpr const char* kName = "dirichlet";
+  using Value = T;
+
+  T alpha = 1;
+
+  template <typename Visit>
+  PHILOX_FORCE_INLINE void Parameters(Visit& visit) {
+    visit("alpha", alpha, GammaShapes<T>());
+  }
+
+  struct Sampler {
+    using Word = UnsignedLike<T>;
+    using Lane = Word;
+    static constexpr int kMaxWords = 3;
+    GammaCore<T> core;
+
+    PHILOX_FORCE_INLINE int words() const { return core.boosted() ? 3 : 2; }
+
+    template <typename U>
+    PHILOX_FORCE_INLINE auto Attempt(const AttemptWords<U, 3>& w) const {
+      auto trial = core.Propose(w[0], w[1]);
+      trial.value = Fma(math::Log1p(trial.value), 3, core.LogShrink(w[2]));
+      return trial;
+    }
+  };
+
+  PHILOX_FORCE_INLINE Sampler Prepare() const {
+    return {GammaCore<T>::For(alpha)};
+  }
+};
+
+// Turns a row of ScaledLogGamma values into shares, in place.
+//
+// The order of the sum is fixed, since it decides the rounding: entry j goes to
+// partial sum j mod 32, and those are halved pairwise, 16 apart and then 8.
+template <typename T>
+struct DirichletRow {
+  using X = math::Exact<T>;
+  static constexpr int kPartials = 32;
+  T* values;
+  int64_t stride;
+  const T* alpha;
+  int64_t alpha_stride;
+  int64_t size;
+
+  // The steps take entries `first`, `first + step` and so on, which lets the
+  // lanes of a GPU share a row. NaN, from a bad alpha, is the peak of any row.
+  PHILOX_FORCE_INLINE static X Higher(X a, X b) {
+    return a > b || !(a <= math::Format<T>::kLargest) ? a : b;
+  }
+  PHILOX_FORCE_INLINE X Peak(int64_t first, int step) const {
+    X peak = -math::Format<T>::kLargest;
+    for (int64_t j = first; j < size; j += step)
+      peak = Higher(peak, values[j * stride]);
+    return peak;
+  }
+  PHILOX_FORCE_INLINE X Exponentiate(X peak, int64_t first) const {
+    X sum = 0;
+    for (int64_t j = first; j < size; j += kPartials) {
+      const X gamma = GammaCore<T>::DOf(alpha[j * alpha_stride]) *
+                      math::ExpOfNegative(values[j * stride] - peak);
+      values[j * stride] = gamma.raw;
+      sum = sum + gamma;
+    }
+    return sum;
+  }
+  PHILOX_FORCE_INLINE void Divide(X peak, X sum, int64_t first,
+                                  int step) const {
+    const bool valid = peak <= math::Format<T>::kLargest;
+    for (int64_t j = first; j < size; j += step) {
+      values[j * stride] =
+          valid ? (values[j * stride] / sum).raw : InvalidValue<T>();
+    }
+  }
+
+  PHILOX_FORCE_INLINE void Normalize() const {
+    const X peak = Peak(0, 1);
+    Array<X, kPartials> sums;
+    int count = size < kPartials ? static_cast<int>(size) : kPartials;
+    sums[0] = 0;
+    for (int i = 0; i < count; ++i) sums[i] = Exponentiate(peak, i);
+    for (int apart = kPartials / 2; apart != 0; apart /= 2) {
+      for (; count > apart; --count) {
+        sums[count - 1 - apart] = sums[count - 1 - apart] + sums[count - 1];
+      }
+    }
+    Divide(peak, sums[0], 0, 1);
+  }
+};
+
+}  // namespace internal
+
+// Writes row `row` of a Dirichlet fill with `size` concentrations to `out`. An
+// alpha outside [1e-6, 1e9] makes the whole row InvalidValue().
+template <typename T>
+PHILOX_DEVICE_INLINE void DirichletAt(const T* alpha, int64_t size,
+                                      const State& state, uint64_t row,
+                                      T* out) {
+  for (int64_t j = 0; j < size; ++j) {
+    out[j] =
+        ValueAt(internal::ScaledLogGamma<T>{alpha[j]}, state, row * size + j);
+  }
+  internal::DirichletRow<T>{out, 1, alpha, 1, size}.Normalize();
+}
+
+}  // namespace philox
+
+#endif  // PHILOX_OPS_DIRICHLET_H_
