@@ -6,7 +6,7 @@ philox_library(
     hdrs = ["rows.h"],
     deps = [
         "//cli:parse",
-        "//kernels",
+        "//kernels/cpu",
         "@benchmark",
     ],
 )

@@ -53,6 +53,23 @@ void RegisterAll(const Arena& arena) {
     }
     RegisterCpuPeers(row, arena);
   }
+  for (const OpRow& op : OpRows(1 << 17, arena)) {
+    for (const auto set : cpu::SupportedInstructionSets()) {
+      Register(op.row.Name("cpu", "philox " + std::string(NameOf(set))),
+               op.bytes, [=] {
+                 UploadOpInput(op.row.elements, arena);
+                 const auto state = internal::StateInput::Of(
+                     HostState(arena.state).words, true);
+                 return TimeOnCpu([&] {
+                   std::visit(
+                       [&](const auto& any) {
+                         internal::FillOnCpu(any, state, op.out, {}, {1, set});
+                       },
+                       op.op);
+                 });
+               });
+    }
+  }
   RegisterHeaderOnly(SizeRows({16 << 10})[0],
                      reinterpret_cast<float*>(arena.out));
   for (const Row& row : SizeRows({16, 1001, (1 << 20) + 1, 1 << 25})) {

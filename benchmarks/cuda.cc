@@ -42,6 +42,18 @@ void RegisterAll() {
     });
     RegisterCudaPeers(row, arena);
   }
+  for (const OpRow& op : OpRows(1 << 26, arena)) {
+    RegisterOnGpu(op.row, op.bytes, "philox", [=] {
+      UploadOpInput(op.row.elements, arena);
+      return [=, state = cuda::Stateful(cuda::DeviceState{arena.state})] {
+        std::visit(
+            [&](const auto& any) {
+              internal::FillOnDevice(any, state, op.out, {}, TheStream());
+            },
+            op.op);
+      };
+    });
+  }
   RegisterLattice(arena);
 }
 

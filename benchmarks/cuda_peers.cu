@@ -46,7 +46,14 @@ struct StoreOnly {
   __device__ uint4 operator()() { return {++word, ~word, 3 * word, word << 9}; }
 };
 
-enum class Kind { kBits, kUniform, kUniformDouble, kNormal, kNormalDouble };
+enum class Kind {
+  kBits,
+  kUniform,
+  kUniformDouble,
+  kNormal,
+  kNormalDouble,
+  kLogNormal
+};
 
 template <Kind kKind>
 struct Curand {
@@ -59,6 +66,8 @@ struct Curand {
     if constexpr (kKind == Kind::kUniform) return curand_uniform4(&s);
     if constexpr (kKind == Kind::kUniformDouble)
       return curand_uniform2_double(&s);
+    if constexpr (kKind == Kind::kLogNormal)
+      return curand_log_normal4(&s, 0, 1);
     if constexpr (kKind == Kind::kNormal) return curand_normal4(&s);
     if constexpr (kKind == Kind::kNormalDouble)
       return curand_normal2_double(&s);
@@ -151,6 +160,20 @@ void RegisterCudaPeers(const Row& row, const Arena& arena) {
     RegisterKernels<Kind::kNormalDouble, Normal<double>>(row, arena);
     RegisterHostApi<double>(row, arena, [](auto... arguments) {
       return curandGenerateNormalDouble(arguments..., 0, 1);
+    });
+  } else if (row.fill == "lognormal float32") {
+    RegisterKernels<Kind::kLogNormal, LogNormal<float>>(row, arena);
+    RegisterHostApi<float>(row, arena, [](auto... arguments) {
+      return curandGenerateLogNormal(arguments..., 0, 1);
+    });
+  } else if (row.fill == "lognormal float64") {
+    RegisterHostApi<double>(row, arena, [](auto... arguments) {
+      return curandGenerateLogNormalDouble(arguments..., 0, 1);
+    });
+  } else if (row.fill.rfind("poisson", 0) == 0) {
+    const double rate = std::stod(row.fill.substr(row.fill.find('=') + 1));
+    RegisterHostApi<unsigned>(row, arena, [rate](auto... arguments) {
+      return curandGeneratePoisson(arguments..., rate);
     });
   }
 }

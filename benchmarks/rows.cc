@@ -7,16 +7,35 @@
 
 #include "benchmark/benchmark.h"
 #include "cli/parse.h"
+#include "philox/kernels/cpu/fill.h"
 
 namespace philox::bench {
 namespace {
 
+// clang-format off
 constexpr const char* kFills[] = {
-    "bits uint32",      "uniform float32",   "uniform float64",
-    "uniform float16",  "uniform bfloat16",  "normal float32",
-    "normal float64",   "normal float16",    "normal bfloat16",
+    "bits uint32",
+    "uniform float32", "uniform float64", "uniform float16", "uniform bfloat16",
+    "normal float32", "normal float64", "normal float16", "normal bfloat16",
     "normal complex64", "normal complex128",
+    "integers int32 high=1000", "integers int64 high=1e12",
+    "bernoulli bool p=0.3", "bernoulli_bits uint8 p=0.3",
+    "exponential float32", "exponential float64",
+    "lognormal float32", "lognormal float64",
+    "gumbel float32", "laplace float32", "cauchy float32",
+    "truncated_normal float32", "truncated_normal float32 low=3 high=inf",
+    "gamma float32 shape=2.5", "gamma float32 shape=0.3", "gamma float64 shape=2.5",
+    "beta float32 a=2 b=5", "chisquare float32 df=7", "standard_t float32 df=5",
+    "poisson int32 lam=10", "poisson int32 lam=1000",
+    "binomial int32 n=10 p=0.3", "binomial int32 n=1000 p=0.3",
 };
+
+// The first parameter of these is an array as long as the output.
+constexpr const char* kFillsFromArrays[] = {
+    "normal float32", "gamma float32 shape=2.5", "poisson int32 lam=10",
+    "binomial int32 n=10 p=0.3",
+};
+// clang-format on
 
 // A number is the length of a row; "pitch" rows are apart in memory too.
 constexpr const char* kLayouts[] = {
@@ -93,11 +112,13 @@ Call MakeCall(const Row& row, const Arena& arena) {
     // As long as the output, and holding the first parameter's value.
     const ParameterInfo& first = type.parameters.at(0);
     const auto* value = static_cast<const char*>(call.Erase().scalars);
-    std::vector<char> bytes(row.elements * first.type.size);
-    for (size_t i = 0; i < bytes.size(); ++i) {
-      bytes[i] = value[first.offset + (i & (first.type.size - 1))];
-    }
-    upload(bytes);
+    VisitDType(first.type.dtype, [&](auto zero) {
+      using T = decltype(zero);
+      if constexpr (std::is_floating_point_v<T>) {
+        upload(std::vector(row.elements,
+                           internal::Unerase<T>(value + first.offset)));
+      }
+    });
     call.arrays[0] = AnyView{arena.input, row.elements, {}};
   }
   return call;
@@ -118,7 +139,9 @@ std::vector<Row> RowsOfSize(uint64_t bytes) {
       rows.push_back({fill, layout, room / length * length});
     }
   }
-  rows.push_back({"normal float32", "arrays", bytes / 4});
+  for (const char* fill : kFillsFromArrays) {
+    rows.push_back({fill, "arrays", std::min<uint64_t>(bytes / 4, 1 << 26)});
+  }
   return rows;
 }
 
@@ -129,6 +152,46 @@ std::vector<Row> SizeRows(const std::vector<uint64_t>& sizes) {
     rows.push_back({"normal float32", "contiguous", size});
   }
   return rows;
+}
+
+std::vector<OpRow> OpRows(uint64_t elements, const Arena& arena) {
+  const auto view = [&](auto zero, const Shape& shape) {
+    return View<const decltype(zero)>(
+        reinterpret_cast<decltype(zero)*>(arena.input), shape);
+  };
+  const auto row = [&](const char* fill, uint64_t bytes_each, const AnyOp& op,
+                       const Shape& shape) {
+    return OpRow{{fill, "contiguous", elements},
+                 elements * bytes_each,
+                 op,
+                 {arena.out, shape, {}}};
+  };
+  const uint64_t vocabulary = std::min<uint64_t>(elements, 131072);
+  const uint64_t batch = std::min<uint64_t>(elements / vocabulary, 256);
+  OpRow categorical = row(
+      "categorical float32", 4,
+      Categorical<float>::FromLogits(view(0.f, {batch, vocabulary})).Erase(),
+      batch);
+  categorical.row.elements = batch * vocabulary;
+  categorical.bytes = batch * vocabulary * 4;
+  return {
+      row("permutation int64", 8, Permutation{elements}.Erase(), elements),
+      row("dirichlet float32", 4, Dirichlet<float>{view(0.f, 8)}.Erase(),
+          {elements / 8, 8}),
+      categorical,
+      row("dropout bfloat16", 4,
+          Dropout<BFloat16>{view(BFloat16{}, elements), 0.1}.Erase(), elements),
+      row("dropout float32", 8,
+          Dropout<float>{view(0.f, elements), 0.1}.Erase(), elements),
+      row("stochastic_round bfloat16", 6,
+          StochasticRound<BFloat16>{view(0.f, elements)}.Erase(), elements),
+  };
+}
+
+void UploadOpInput(uint64_t elements, const Arena& arena) {
+  std::vector<float> values(elements);
+  cpu::FillAt(Uniform<float>{1, 4}, State{}, values);
+  arena.upload(arena.input, values.data(), elements * sizeof(float));
 }
 
 void Register(const std::string& name, uint64_t bytes,

@@ -12,6 +12,7 @@
 #include <string>
 #include <vector>
 
+#include "philox/kernels/ops.h"
 #include "philox/kernels/per_element.h"
 #include "philox/kernels/placement.h"
 #include "philox/kernels/runtime_distribution.h"
@@ -54,6 +55,16 @@ Call MakeCall(const Row& row, const Arena& arena);
 std::vector<Row> RowsOfSize(uint64_t bytes);
 // Normal float32 at each of `sizes`.
 std::vector<Row> SizeRows(const std::vector<uint64_t>& sizes);
+
+struct OpRow {
+  Row row;
+  uint64_t bytes;  // Written; read too for a map; only read for a categorical.
+  AnyOp op;
+  AnyView out;
+};
+// The ops on `elements`, a power of two, of what UploadOpInput writes.
+std::vector<OpRow> OpRows(uint64_t elements, const Arena& arena);
+void UploadOpInput(uint64_t elements, const Arena& arena);
 
 // Registers a benchmark that calls `measure` once, for the seconds of one call.
 void Register(const std::string& name, uint64_t bytes,

@@ -10,6 +10,7 @@
 #include <utility>
 #include <vector>
 
+#include "philox/math/exp.h"
 #include "philox/math/log.h"
 #include "philox/math/sincos.h"
 #include "tests/core/accuracy.h"
@@ -115,6 +116,15 @@ void SweepAll() {
   Sweep("CosHalfPi, in 2^-24", 0, 1, 3, [](float x) {
     return 0x1p24 * std::abs(math::CosHalfPi(Exact<float>(x)).raw -
                              std::cos(M_PI_2 * x));
+  });
+  Sweep("Exp2, ULP", 0, 126, 1.5, [](float x) {
+    return std::max(
+        Ulps(math::Exp2(Exact<float>(x)).raw, std::exp2(double{x})),
+        Ulps(math::Exp2(Exact<float>(-x)).raw, std::exp2(-double{x})));
+  });
+  Sweep("ExpOfNegative, ULP", 0, INFINITY, 1.5, [](float x) {
+    return Ulps(math::ExpOfNegative(Exact<float>(-x)).raw,
+                std::exp(-double{x}));
   });
   SweepNormal();
 }

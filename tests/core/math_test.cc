@@ -1,7 +1,11 @@
+#include <boost/math/special_functions/erf.hpp>
+#include <boost/math/special_functions/log1p.hpp>
 #include <cmath>
 #include <random>
 
 #include "gtest/gtest.h"
+#include "philox/math/exp.h"
+#include "philox/math/gaussian.h"
 #include "philox/math/log.h"
 #include "philox/math/sincos.h"
 #include "philox/math/unit_interval.h"
@@ -57,6 +61,54 @@ TYPED_TEST(Math, SineAndCosineAreWithinTheirBounds) {
     ASSERT_LE(UlpError(SinHalfPi(Exact<T>(x)).raw, std::sin(kHalfPi * x)), 3);
     ASSERT_LE(UlpError(CosHalfPi(Exact<T>(x)).raw, std::cos(kHalfPi * x), 0.5),
               3);
+  }
+}
+
+TYPED_TEST(Math, LogsNearOneKeepTheirPrecision) {
+  using T = TypeParam;
+  for (int i = 0; i < kSamples; ++i) {
+    const T x = std::ldexp(this->Between(-0.999f, 3), i % 2 * -(i % 40));
+    ASSERT_LE(UlpError(Log1p(Exact<T>(x)).raw, std::log1p(x + 0.0L)), 4) << x;
+    ASSERT_LE(
+        UlpError(Log1pMinusX(Exact<T>(x)).raw, boost::math::log1pmx(x + 0.0L)),
+        32)
+        << x;
+  }
+}
+
+TYPED_TEST(Math, ExponentialsAreWithinTheirBounds) {
+  using T = TypeParam;
+  constexpr T kBias = Format<T>::kBias;
+  EXPECT_EQ(ExpOfNegative(Exact<T>(0)).raw, 1);
+  EXPECT_EQ(ExpOfNegative(Exact<T>(-INFINITY)).raw, 0);
+  for (int i = 0; i < kSamples; ++i) {
+    const T x = this->Between(2 - kBias, kBias) / (i % 2 == 0 ? 1 : 200);
+    ASSERT_LE(UlpError(Exp2(Exact<T>(x)).raw, std::exp2(x + 0.0L)), 1.5) << x;
+    const T y = -std::abs(x);
+    ASSERT_LE(UlpError(ExpOfNegative(Exact<T>(y)).raw, std::exp(y + 0.0L)), 1.5)
+        << y;
+  }
+}
+
+TYPED_TEST(Math, NormalQuantileIsWithin4Ulp) {
+  using T = TypeParam;
+  for (int i = 0; i < kSamples; ++i) {
+    const T tails = std::ldexp(this->Between(0.5, 1), i % 2 * -(i % 55));
+    const long double z = std::sqrt(2.0L) * boost::math::erfc_inv(tails + 0.0L);
+    ASSERT_LE(UlpError(NormalQuantile<Exact<T>>(2 - tails, tails).raw, z,
+                       std::max(z, 1.0L)),
+              4)
+        << tails;
+  }
+}
+
+TEST(Gaussian, TailIsWithin8Ulp) {
+  for (int i = -120000; i <= 120000; ++i) {
+    const double z = i * 1e-4;
+    ASSERT_LE(UlpError(NormalTail(Exact<double>(z)).raw,
+                       std::erfc(z / std::sqrt(2.0L)) / 2),
+              8)
+        << z;
   }
 }
 

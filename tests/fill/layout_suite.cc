@@ -6,81 +6,13 @@
 #include <random>
 #include <vector>
 
+#include "tests/fill/strided_array.h"
 #include "tests/support/backend.h"
 #include "tests/support/blocks.h"
 #include "tests/support/cases.h"
 
 namespace philox::test {
 namespace {
-
-using Random = std::mt19937_64;
-using Coordinates = std::vector<uint64_t>;
-
-uint64_t Product(const Coordinates& shape) {
-  return std::accumulate(shape.begin(), shape.end(), uint64_t{1},
-                         std::multiplies<>());
-}
-
-// A few thousand elements at most; often with one long dimension.
-Coordinates RandomShape(size_t rank, Random& random) {
-  Coordinates shape(rank);
-  for (uint64_t& extent : shape) extent = 1 + random() % (rank > 4 ? 3 : 6);
-  if (rank != 0 && random() % 2 == 0) {
-    const size_t d = random() % 2 == 0 ? rank - 1 : random() % rank;
-    shape[d] *= 1 + random() % (1 + 20000 / Product(shape));
-  }
-  return shape;
-}
-
-// An array whose dimensions are shuffled, padded and reversed at random, inside
-// a buffer of canaries.
-class StridedArray {
- public:
-  StridedArray(const Backend& backend, const Coordinates& shape,
-               const ElementType& type, Random& random)
-      : shape_(shape), strides_(shape.size()), size_(type.size) {
-    std::vector<size_t> order(shape.size());
-    std::iota(order.rbegin(), order.rend(), 0);
-    if (random() % 3 == 0) std::shuffle(order.begin(), order.end(), random);
-    int64_t span = random() % 6 == 0 ? 2 : 1;
-    first_ = random() % 2 * (random() % 16) * type.alignment;
-    for (const size_t d : order) {
-      const bool reversed = random() % 8 == 0 && shape[d] != 0;
-      strides_[d] = reversed ? -span : span;
-      if (reversed) first_ += span * (shape[d] - 1) * size_;
-      span = span * std::max<int64_t>(shape[d], 1) + (random() % 4 == 0);
-    }
-    buffer_.emplace(backend, (span + 32) * size_);
-  }
-
-  AnyView view() const { return {buffer_->data() + first_, shape_, strides_}; }
-
-  // `expect(coordinates, row-major index, address)` writes what an element
-  // should be.
-  template <typename Expect>
-  testing::AssertionResult Holds(const Expect& expect) const {
-    std::vector<char> expected(buffer_->size(), Buffer<char>::kCanary);
-    Coordinates at(shape_.size());
-    for (uint64_t i = 0; i < Product(shape_); ++i) {
-      uint64_t offset = first_;
-      uint64_t rest = i;
-      for (size_t d = at.size(); d-- > 0; rest /= shape_[d]) {
-        at[d] = rest % shape_[d];
-        offset += at[d] * strides_[d] * size_;
-      }
-      expect(at, i, &expected[offset]);
-    }
-    return SameBytes(*buffer_, expected)
-           << "; shape " << Shape(shape_) << ", strides " << Strides(strides_);
-  }
-
- private:
-  Coordinates shape_;
-  std::vector<int64_t> strides_;
-  size_t size_;
-  uint64_t first_;
-  std::optional<Buffer<char>> buffer_;
-};
 
 const Case& RandomCase(Random& random) {
   return AllCases()[random() % AllCases().size()];

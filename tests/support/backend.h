@@ -14,6 +14,7 @@
 
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
+#include "philox/kernels/ops.h"
 #include "philox/kernels/per_element.h"
 #include "philox/kernels/placement.h"
 #include "philox/kernels/state_input.h"
@@ -36,6 +37,8 @@ class Backend {
   virtual void Fill(const AnyDistribution& distribution,
                     const StateInput& state, const AnyView& out,
                     const Placement& where) const = 0;
+  virtual void Run(const AnyOp& op, const StateInput& state, const AnyView& out,
+                   const Placement& where) const = 0;
 };
 
 const std::vector<const Backend*>& Backends();

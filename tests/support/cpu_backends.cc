@@ -26,6 +26,14 @@ class CpuBackend : public Backend {
             const AnyView& out, const Placement& where) const override {
     internal::FillOnCpu(distribution, state, out, where, options_, nullptr);
   }
+  void Run(const AnyOp& op, const StateInput& state, const AnyView& out,
+           const Placement& where) const override {
+    std::visit(
+        [&](const auto& any) {
+          internal::FillOnCpu(any, state, out, where, options_);
+        },
+        op);
+  }
 
  private:
   cpu::Options options_;

@@ -32,6 +32,15 @@ class CudaBackend : public Backend {
                            geometry_);
     Ok(cudaDeviceSynchronize());
   }
+  void Run(const AnyOp& op, const StateInput& state, const AnyView& out,
+           const Placement& where) const override {
+    std::visit(
+        [&](const auto& any) {
+          internal::FillOnDevice(any, {state}, out, where, nullptr);
+        },
+        op);
+    Ok(cudaDeviceSynchronize());
+  }
 
  private:
   std::string name_;
@@ -46,7 +55,7 @@ const std::vector<const Backend*>& Backends() {
       new CudaBackend("cuda", std::nullopt),
       new CudaBackend("cuda_general_7", Geometry{FillKernel::kGeneral, 7}),
       new CudaBackend("cuda_runs_3", Geometry{FillKernel::kRuns, 3}),
-      new CudaBackend("cuda_runs_16", Geometry{FillKernel::kRuns, 16})};
+      new CudaBackend("cuda_runs_64", Geometry{FillKernel::kRuns, 64})};
   return backends;
 }
 

@@ -1,0 +1,216 @@
+// Extreme words, extreme parameters, and the limits on them.
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <vector>
+
+#include "philox/kernels/cpu/fill.h"
+#include "tests/distributions/histogram.h"
+#include "tests/support/backend.h"
+#include "tests/support/blocks.h"
+
+namespace philox::test {
+namespace {
+
+template <typename D>
+std::vector<typename D::Value> Draws(const D& distribution, size_t count) {
+  std::vector<typename D::Value> values(count);
+  cpu::FillAt(distribution, State::FromSeed(110), values);
+  return values;
+}
+
+TEST(Boundaries, ExtremeBlocksGiveFiniteValuesInsideTheSupport) {
+  for (const Law& law : AllLaws()) {
+    VisitReal(law.sampler.type().value.dtype, [&](auto value) {
+      using T = decltype(value);
+      for (const State& state :
+           {kAllZeros, kAllOnes,
+            StateGiving({1u << 31, 1u << 31, ~0u >> 1, ~0u >> 1})}) {
+        for (int i = 0; i < law.sampler.type().values_per_block; ++i) {
+          law.sampler.Expect(state, i, &value);
+          const auto x = static_cast<
+              std::conditional_t<internal::kIsFloat16<T>, float, long double>>(
+              value);
+          ASSERT_TRUE(std::isfinite(x)) << law.sampler.label;
+          // A law without an open tail is exactly 0 or 1 outside its support.
+          if (law.tails != Law::kNeither) continue;
+          EXPECT_GT(law.cdf(x + 1e-6L), 0) << law.sampler.label;
+          EXPECT_LT(law.cdf(x - 1e-6L), 1) << law.sampler.label;
+        }
+      }
+    });
+  }
+}
+
+TEST(Boundaries, UnboundedTailsResolveTheStatedMass) {
+  EXPECT_NEAR(ValueAt(Exponential<float>{}, kAllZeros, 0), 33 * M_LN2, 1e-5);
+  EXPECT_NEAR(ValueAt(Exponential<double>{}, kAllZeros, 0), 53 * M_LN2, 1e-13);
+  EXPECT_NEAR(ValueAt(Gumbel<float>{}, StateGiving({1u << 31}), 0), 34 * M_LN2,
+              1e-5);
+  EXPECT_GT(ValueAt(Cauchy<float>{}, kAllZeros, 0), 0x1p32 / M_PI);
+  EXPECT_GT(ValueAt(TruncatedNormal<float>{0, 1, 0, INFINITY}, kAllOnes, 0),
+            6.3);
+}
+
+TEST(Bernoulli, ZeroIsNeverAndOneIsAlways) {
+  for (const State& state : {kAllZeros, kAllOnes}) {
+    EXPECT_EQ(ValueAt(BernoulliBits{0}, state, 0), 0);
+    EXPECT_EQ(ValueAt(BernoulliBits{1}, state, 0), 255);
+  }
+}
+
+// A slot is true exactly when its chain, read as a fraction, is below p.
+TEST(Bernoulli, SettlesTiesWithTheNextDigits) {
+  for (uint64_t key = 0; key < 200; ++key) {
+    const Block own = {key % 2 == 0 ? 0u : 0x1234u, 1, 2, 3};
+    const State state = StateGiving(own, key);
+    double u = 0;
+    for (int t = 2; t >= 0; --t) {
+      u = (u + SlotOf<uint16_t>(t == 0 ? own : RetryBlock(own, key, t), 0)) /
+          65536;
+    }
+    EXPECT_FALSE(ValueAt(Bernoulli{u}, state, 0));
+    EXPECT_TRUE(ValueAt(Bernoulli{u + 0x1p-48}, state, 0));
+  }
+}
+
+TEST(Bernoulli, PackedBitsAreTheBools) {
+  const auto bytes = Draws(BernoulliBits{0.3}, 100000);
+  for (size_t i = 0; i < 8 * bytes.size(); ++i) {
+    ASSERT_EQ(bytes[i / 8] >> i % 8 & 1,
+              ValueAt(Bernoulli{0.3}, State::FromSeed(110), i));
+  }
+}
+
+TEST(Integers, DependOnTheRangeAndNotTheType) {
+  const auto wide = Draws(Integers<int64_t>{-100, 101}, 1000);
+  const auto narrow = Draws(Integers<int8_t>{-100, 100, true}, 1000);
+  EXPECT_TRUE(std::equal(wide.begin(), wide.end(), narrow.begin()));
+  EXPECT_EQ(Draws(Integers<uint32_t>{0, 1l << 32}, 1000),
+            Draws(Bits<uint32_t>{}, 1000));
+  EXPECT_THAT(Draws(Integers<int>{7, 8}, 100), testing::Each(7));
+}
+
+TEST(Integers, WideRangesAreLemiresOn64Bits) {
+  const State state = State::FromSeed(111);
+  for (const uint64_t range :
+       {(1ul << 32) + 1, 1ul << 40, (1ul << 63) + 1, ~0ul}) {
+    for (uint64_t i = 0; i < 1000; ++i) {
+      const Source source = Source::At(state, i / 4);
+      const auto chain = [&](int t) {
+        return (t == 0 ? source.words
+                       : source.Retry(t))[static_cast<int>(i % 4)];
+      };
+      __extension__ unsigned __int128 product = 0;
+      int t = 0;
+      do {
+        product = internal::Join(chain(t + 1), chain(t));
+        product *= range;
+        t += 2;
+      } while (static_cast<uint64_t>(product) < (0 - range) % range);
+      ASSERT_EQ(ValueAt(Integers<uint64_t>{0, range}, state, i),
+                static_cast<uint64_t>(product >> 64));
+    }
+  }
+}
+
+TEST(Integers, HaveNoModuloBias) {
+  std::vector<int> bins(10);
+  for (const uint32_t x :
+       Draws(Integers<uint32_t>{0, 3'000'000'000}, 1'000'000)) {
+    ++bins[x / 300'000'000];
+  }
+  for (const int count : bins) EXPECT_NEAR(count, 100000, 1500);
+}
+
+TEST(Counts, LargeOnesHaveTheRightMeanAndUseEveryInteger) {
+  const auto counts = Draws(Poisson<int64_t>{1e10}, 1'000'000);
+  EXPECT_NEAR(std::accumulate(counts.begin(), counts.end(), 0.0) / 1e6, 1e10,
+              500);
+  std::vector<double> residues(64);
+  for (const int64_t x : Draws(Binomial<int64_t>{0x1p53, 0.75}, 100000))
+    ++residues[x % 64];
+  EXPECT_GT(PValue(residues), kRejectBelow);
+  EXPECT_THAT(Draws(Poisson<int>{0}, 100), testing::Each(0));
+  EXPECT_THAT(Draws(Binomial<int>{9, 1}, 100), testing::Each(9));
+  EXPECT_THAT(Draws(Binomial<int>{0, 0.7}, 100), testing::Each(0));
+}
+
+// Whatever parameters pass the checks give finite values, and stop retrying.
+template <typename T>
+void ExpectFiniteAtExtremes() {
+  using Limits = std::numeric_limits<T>;
+  const T extremes[] = {-Limits::infinity(),
+                        Limits::lowest(),
+                        -1e20f,
+                        -1,
+                        -Limits::denorm_min(),
+                        0,
+                        Limits::denorm_min(),
+                        2e-6f,
+                        1,
+                        1e9,
+                        1e20f,
+                        Limits::max() / 16,
+                        Limits::max(),
+                        Limits::infinity()};
+  const auto check = [](const auto& distribution, T low, T high) {
+    if (!IsValid(distribution)) return;
+    for (const T x : Draws(distribution, 128)) {
+      ASSERT_TRUE(std::isfinite(x) && x >= low && x <= high)
+          << distribution.kName << " " << x;
+    }
+  };
+  for (const T a : extremes) {
+    check(StudentT<T>{a}, Limits::lowest(), Limits::max());
+    for (const T b : extremes) {
+      check(Gamma<T>{a, b}, 0, Limits::max());
+      check(Beta<T>{a, b}, 0, 1);
+      check(LogNormal<T>{a, b}, Limits::min(), Limits::max());
+      check(Cauchy<T>{a, b}, Limits::lowest(), Limits::max());
+      for (const T low : extremes) {
+        for (const T high : extremes)
+          check(TruncatedNormal<T>{a, b, low, high}, low, high);
+      }
+    }
+  }
+}
+
+TEST(Boundaries, ExtremeParametersGiveFiniteValues) {
+  ExpectFiniteAtExtremes<float>();
+  ExpectFiniteAtExtremes<double>();
+}
+
+TEST(Limits, AreStatedWhenRefused) {
+  EXPECT_REFUSED(Draws(Integers<int>{3, 3}, 1),
+                 "low must be below high .low = 3, high = 3");
+  EXPECT_REFUSED(Draws(Integers<int>{4, 3, true}, 1),
+                 "low must be at most high");
+  EXPECT_REFUSED(Draws(Integers<uint8_t>{0, 257}, 1), "must hold every value");
+  EXPECT_REFUSED(Draws(Integers<uint8_t>{-1, 2}, 1), "must hold every value");
+  EXPECT_REFUSED(Draws(BernoulliBits{NAN}, 1), "p must be from 0 to 1");
+  EXPECT_REFUSED(Draws(Poisson<int32_t>{1e10}, 1),
+                 "lam must be from 0 to 2e9 for int32");
+  EXPECT_REFUSED(Draws(Poisson<int64_t>{2e15}, 1),
+                 "lam must be from 0 to 1e15");
+  EXPECT_REFUSED(Draws(Binomial<int>{2.5, 0.5}, 1), "n must be a whole number");
+  EXPECT_REFUSED(Draws(Gamma<float>{0}, 1), "shape must be from 1e-6 to 1e9");
+  EXPECT_REFUSED(Draws(LogNormal<float>{0, 13}, 1), "at most 87");
+  EXPECT_REFUSED(Draws(TruncatedNormal<float>{0, 1, 2, 2}, 1),
+                 "low must be below high");
+}
+
+TEST(Limits, ABadEntryOfAnArrayMarksItsElement) {
+  const std::vector<double> rates = {-1, 0};
+  const std::vector<int64_t> highs = {0, 1};
+  EXPECT_THAT(
+      Draws(PerElement(Poisson<int>{}).With(&Poisson<int>::lam, rates), 2),
+      testing::ElementsAre(INT32_MIN, 0));
+  using Bytes = Integers<uint8_t>;
+  EXPECT_THAT(Draws(PerElement(Bytes{}).With(&Bytes::high, highs), 2),
+              testing::ElementsAre(255, 0));
+}
+
+}  // namespace
+}  // namespace philox::test

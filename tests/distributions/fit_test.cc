@@ -1,0 +1,57 @@
+#include <algorithm>
+#include <vector>
+
+#include "gtest/gtest.h"
+#include "philox/kernels/cpu/fill.h"
+#include "tests/distributions/histogram.h"
+
+namespace philox::test {
+namespace {
+
+constexpr size_t kDraws = 1 << 23;
+
+std::vector<double> Count(const Law& law, const Histogram& histogram,
+                          State state) {
+  std::vector<double> counts(histogram.bins);
+  VisitReal(law.sampler.type().value.dtype, [&](auto zero) {
+    decltype(zero) values[8192];
+    for (size_t done = 0; done < kDraws; done += std::size(values)) {
+      internal::FillOnCpu(
+          law.sampler.distribution.Erase(),
+          internal::StateInput::Of(HostState(state).words, true),
+          {values, std::size(values), {}}, {}, {});
+      for (const auto value : values) ++counts[histogram.BinOf(OrderOf(value))];
+    }
+  });
+  return counts;
+}
+
+// Each check is also run with a planted bias, to show that it can fail: the
+// lower half of the mass loses 1% of its draws.
+TEST(GoodnessOfFit, HoldsForEveryLawAndCatchesAOnePercentBias) {
+  uint64_t seed = 100;
+  int planted = 0;
+  const std::vector<Law> laws = AllLaws();
+  for (const Law& law : laws) {
+    const Histogram histogram(law, kDraws);
+    ASSERT_GE(histogram.bins, 2) << law.sampler.label;
+    std::vector<double> counts = Count(law, histogram, State::FromSeed(++seed));
+    EXPECT_GT(PValue(counts, histogram.mass), kRejectBelow)
+        << law.sampler.label;
+
+    double lower = 0;
+    for (int bin = 0; lower + histogram.mass[bin] / 2 < 0.5; ++bin) {
+      lower += histogram.mass[bin];
+      counts[bin] *= 0.99;
+    }
+    // Where one value has nearly all the mass, there is no such half.
+    if (lower < 0.25 || lower > 0.75) continue;
+    EXPECT_LT(PValue(counts, histogram.mass), kRejectBelow)
+        << law.sampler.label;
+    ++planted;
+  }
+  EXPECT_GE(planted, laws.size() - 6);
+}
+
+}  // namespace
+}  // namespace philox::test
