@@ -182,8 +182,7 @@ void AddDistribution(const std::vector<const Descriptor*>& types,
   const RuntimeDistribution defaults(usual);
   for (size_t i = 0; i < usual.parameters.size(); ++i) {
     const ParameterInfo& parameter = usual.parameters[i];
-    app.add_option(std::string("--") + parameter.name, flags->parameters[i],
-                   parameter.limits)
+    app.add_option(FlagOf(parameter), flags->parameters[i], parameter.limits)
         ->default_str(FormatParameter(usual, defaults.Erase().scalars, i));
   }
   app.add_option("--device", flags->device, "The values are the same on both")

@@ -135,12 +135,16 @@ DType ParseDType(std::string_view flag, std::string_view text) {
          "'");
 }
 
+std::string FlagOf(const ParameterInfo& parameter) {
+  const std::string name = parameter.name;
+  return "--" + (name == "shape" ? "alpha" : name);
+}
+
 void ParseParameter(std::string_view text, size_t index,
                     RuntimeDistribution& distribution) {
   const ParameterInfo& parameter = distribution.type().parameters[index];
   VisitDType(parameter.type.dtype, [&](auto zero) {
-    distribution.Set(
-        index, Parse<decltype(zero)>(std::string("--") + parameter.name, text));
+    distribution.Set(index, Parse<decltype(zero)>(FlagOf(parameter), text));
   });
 }
 

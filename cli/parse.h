@@ -6,6 +6,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -26,6 +27,10 @@ inline constexpr const char* kSeedHelp = "0 to 2^64 - 1, or a state's text";
 std::vector<uint64_t> ParseShape(std::string_view flag, std::string_view text);
 
 DType ParseDType(std::string_view flag, std::string_view text);
+
+// "--" and the parameter's name, except that gamma's shape is --alpha: --shape
+// is the array's.
+std::string FlagOf(const ParameterInfo& parameter);
 
 // Sets parameter `index`, from a number of its type. Complex: "1-2j".
 void ParseParameter(std::string_view text, size_t index,
