@@ -31,8 +31,9 @@ void RegisterHeaderOnly(const Row& row, float* x) {
   Register(row.Name("cpu", "philox Engine"), row.Bytes(), [=] {
     Engine engine(1);
     return TimeOnCpu([&] {
-      for (uint64_t i = 0; i < row.elements; ++i)
+      for (uint64_t i = 0; i < row.elements; ++i) {
         x[i] = Normal<float>{}(engine);
+      }
     });
   });
   Register(row.Name("cpu", "philox DrawBlock"), row.Bytes(), [=] {

@@ -64,13 +64,16 @@ struct Curand {
   __device__ auto operator()() {
     if constexpr (kKind == Kind::kBits) return curand4(&s);
     if constexpr (kKind == Kind::kUniform) return curand_uniform4(&s);
-    if constexpr (kKind == Kind::kUniformDouble)
+    if constexpr (kKind == Kind::kUniformDouble) {
       return curand_uniform2_double(&s);
-    if constexpr (kKind == Kind::kLogNormal)
+    }
+    if constexpr (kKind == Kind::kLogNormal) {
       return curand_log_normal4(&s, 0, 1);
+    }
     if constexpr (kKind == Kind::kNormal) return curand_normal4(&s);
-    if constexpr (kKind == Kind::kNormalDouble)
+    if constexpr (kKind == Kind::kNormalDouble) {
       return curand_normal2_double(&s);
+    }
   }
 };
 

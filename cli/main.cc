@@ -15,7 +15,7 @@
 namespace {
 
 // CLI11 reads `--out "$UNSET"` as if the flag had not been given.
-void RefuseEmptyValues(CLI::App& app) {
+void RefuseEmptyValues(CLI::App& app) {  // NOLINT(misc-no-recursion)
   for (CLI::Option* option : app.get_options()) {
     option->check([](const std::string& value) {
       return value.empty() ? "the value is empty" : "";

@@ -28,8 +28,9 @@ std::string Normalize(std::string_view flag, std::string_view text) {
 template <typename T, typename... Base>
 std::optional<T> FromChars(std::string_view text, Base... base) {
   T value{};
-  const char* const end = text.data() + text.size();
-  const auto [stop, error] = std::from_chars(text.data(), end, value, base...);
+  const char* const begin = text.data();
+  const char* const end = begin + text.size();
+  const auto [stop, error] = std::from_chars(begin, end, value, base...);
   return error == std::errc() && stop == end ? std::optional(value)
                                              : std::nullopt;
 }

@@ -81,6 +81,7 @@ bool ReplaysMatchTheHost() {
 }  // namespace
 #endif  // __CUDACC__
 
+// NOLINTNEXTLINE(bugprone-exception-escape): an error should end the example.
 int main() {
 #ifdef __CUDACC__
   if (int gpus = 0; cudaGetDeviceCount(&gpus) == cudaSuccess) {

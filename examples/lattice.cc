@@ -51,8 +51,9 @@ struct Box {
     const int half = Volume() / 2;
     int rest = slot % half * 2;
     Coordinates x = {};
-    for (int d = 3; d >= 0; rest /= extent[d--])
+    for (int d = 3; d >= 0; rest /= extent[d--]) {
       x[d] = origin[d] + rest % extent[d];
+    }
     x[3] += (x[0] + x[1] + x[2] + x[3] + slot / half) % 2;
     uint64_t site = 0;
     for (int d = 0; d < 4; ++d) site = site * global[d] + x[d];
@@ -177,8 +178,8 @@ void Transfer(Direction direction, const std::string& path, const Box& box,
   MPI_Type_vector(kRealsPerSite, 1, box.Volume(), MPI_DOUBLE, &site);
   MPI_Type_commit(&site);
   for (int slot = 0; slot < box.Volume(); ++slot) {
-    const auto at = static_cast<MPI_Offset>(box.GlobalSite(slot) *
-                                            kRealsPerSite * sizeof(double));
+    const auto at = static_cast<MPI_Offset>(box.GlobalSite(slot)) *
+                    kRealsPerSite * MPI_Offset{sizeof(double)};
     MPI_Status status = {};
     const int code =
         write ? MPI_File_write_at(file, at, &field[slot], 1, site, &status)

@@ -124,8 +124,9 @@ struct RowSums {
     uint32_t j = 0;
     if (HasVectors<Isa>(size)) {
       RowPeak<F> peaks;
-      for (; j + kLanes<Isa> <= size; j += kLanes<Isa>)
+      for (; j + kLanes<Isa> <= size; j += kLanes<Isa>) {
         peaks.Add(LoadAt<Isa>(j), logits);
+      }
       for (const Real top : ToArray(peaks.top)) peak.Add(top, true);
       peak.allowed = !F::Any(!peaks.allowed);
       peak.any_finite = F::Any(peaks.any_finite);
@@ -140,8 +141,9 @@ struct RowSums {
     uint64_t total = 0;
     if (HasVectors<Isa>(end - j)) {
       WeightSum<math::Lanes<UnsignedLike<Real>, Isa>> sum;
-      for (; j + kLanes<Isa> <= end; j += kLanes<Isa>)
+      for (; j + kLanes<Isa> <= end; j += kLanes<Isa>) {
         sum.Add(local.Fraction(LoadAt<Isa>(j)));
+      }
       const auto high = ToArray(sum.high);
       const auto low = ToArray(sum.low);
       for (int i = 0; i < high.size(); ++i) total += sum.Total(high[i], low[i]);

@@ -45,8 +45,9 @@ __global__ void __launch_bounds__(kGeneralThreads)
         const auto noise = SampleBlock<typename Map::Noise>(sampler, source);
         Array<Value, kK> values;
 #pragma unroll
-        for (int i = 0; i < kK; ++i)
+        for (int i = 0; i < kK; ++i) {
           values[i] = ApplyMap(map, inputs[i], noise[i]);
+        }
         StorePiece(values, piece, at.out, step.out);
       });
   AdvanceIfAlone(fill);

@@ -192,6 +192,7 @@ __global__ void __launch_bounds__(kRunWarps* kWarpSize)
     count = staged ? min(count, B::kStageRounds * B::kRoundValues - piece.skip)
                    : count - count % B::kRoundValues;
     const uint32_t slots = piece.skip + count;
+    // NOLINTNEXTLINE(performance-no-int-to-ptr)
     void* const to = staged ? stages[warp] : reinterpret_cast<void*>(out);
     batch.Fill((slots + B::kRoundValues - 1) / B::kRoundValues,
                static_cast<typename B::Chunk*>(to));

@@ -34,8 +34,9 @@ void Stream::CheckReachable(const char* name, uintptr_t begin,
   if (begin == end) return;
   CheckReachable(name, AsPointer<char>(begin));
   // Memory is mapped in whole pages, and a lookup takes time.
-  if (begin >> 12 != (end - 1) >> 12)
+  if (begin >> 12 != (end - 1) >> 12) {
     CheckReachable(name, AsPointer<char>(end - 1));
+  }
 }
 
 void Stream::CheckDeviceStates(const char* name,

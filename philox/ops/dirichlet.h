@@ -71,8 +71,9 @@ struct DirichletRow {
   }
   PHILOX_FORCE_INLINE X Peak(int64_t first, int step) const {
     X peak = -math::Format<T>::kLargest;
-    for (int64_t j = first; j < size; j += step)
+    for (int64_t j = first; j < size; j += step) {
       peak = Higher(peak, values[j * stride]);
+    }
     return peak;
   }
   PHILOX_FORCE_INLINE X Exponentiate(X peak, int64_t first) const {

@@ -1,6 +1,7 @@
 // Random strings of calls, against the cuRAND that is installed.
 
 // Makes cuRAND's device functions host functions too.
+#undef QUALIFIERS
 #define QUALIFIERS static __forceinline__ __host__ __device__
 #include <curand_kernel.h>
 

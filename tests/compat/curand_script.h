@@ -71,6 +71,7 @@ PHILOX_DEVICE_INLINE void Play(const Script& script, Transcript& out) {
       case 'H': out.Add4(Kind::kDoubleNormal, curand_normal4_double(s)); break;
       case 's': skipahead(7, s); break;
       case 'S': skipahead_sequence(3, s); break;
+      default: break;
     }
     // clang-format on
   }

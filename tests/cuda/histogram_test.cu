@@ -57,8 +57,9 @@ TEST_F(Billions, FitTheirLawsOutToTheTails) {
 }
 
 __global__ void CountBits(const uint64_t* words, Count* count) {
-  if (const int bits = __popcll(words[internal::ThreadInGrid()]))
-    atomicAdd(count, Count(bits));
+  if (const int bits = __popcll(words[internal::ThreadInGrid()])) {
+    atomicAdd(count, static_cast<Count>(bits));
+  }
 }
 
 TEST_F(Billions, ATinyProbabilityComesUpAsOftenAsItShould) {

@@ -72,7 +72,7 @@ PHILOX_DEVICE_INLINE Array<double, 6> Draws(const State& state, uint64_t site) {
           DrawBlock(Normal<float>{}, engine)[3],
           thrust::uniform_real_distribution<float>()(engine),
           1.0 * thrust::uniform_int_distribution<int>(0, 1023)(engine),
-          1.0 * (engine() / (Engine::max() / 9))};
+          1.0 * (engine() % (Engine::max() / 9))};
 }
 
 __global__ void Sites(State state, Array<double, 6>* out) {
@@ -83,8 +83,9 @@ TEST_F(KernelApi, EnginesAreTheHosts) {
   const DeviceArray<Array<double, 6>> out(200);
   Sites<<<1, 200>>>(kState, out.data());
   const auto values = out.Read();
-  for (size_t i = 0; i < values.size(); ++i)
+  for (size_t i = 0; i < values.size(); ++i) {
     ASSERT_EQ(values[i], Draws(kState, i));
+  }
 }
 
 TEST_F(KernelApi, AnEngineDrivesThrustsShuffle) {

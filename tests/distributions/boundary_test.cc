@@ -129,8 +129,9 @@ TEST(Counts, LargeOnesHaveTheRightMeanAndUseEveryInteger) {
   EXPECT_NEAR(std::accumulate(counts.begin(), counts.end(), 0.0) / 1e6, 1e10,
               500);
   std::vector<double> residues(64);
-  for (const int64_t x : Draws(Binomial<int64_t>{0x1p53, 0.75}, 100000))
+  for (const int64_t x : Draws(Binomial<int64_t>{0x1p53, 0.75}, 100000)) {
     ++residues[x % 64];
+  }
   EXPECT_GT(PValue(residues), kRejectBelow);
   EXPECT_THAT(Draws(Poisson<int>{0}, 100), testing::Each(0));
   EXPECT_THAT(Draws(Binomial<int>{9, 1}, 100), testing::Each(9));
@@ -170,8 +171,9 @@ void ExpectFiniteAtExtremes() {
       check(LogNormal<T>{a, b}, Limits::min(), Limits::max());
       check(Cauchy<T>{a, b}, Limits::lowest(), Limits::max());
       for (const T low : extremes) {
-        for (const T high : extremes)
+        for (const T high : extremes) {
           check(TruncatedNormal<T>{a, b, low, high}, low, high);
+        }
       }
     }
   }

@@ -43,8 +43,9 @@ std::vector<long double> Quantiles(Law::Tails tails, double draws) {
   for (int decade = 3; std::pow(10, decade) * 50 < draws; ++decade) {
     const long double tail = std::pow(10.0L, -decade);
     if (decade == 3 || (tails & Law::kLower) != 0) quantiles.push_back(tail);
-    if (decade == 3 || (tails & Law::kUpper) != 0)
+    if (decade == 3 || (tails & Law::kUpper) != 0) {
       quantiles.push_back(1 - tail);
+    }
   }
   std::sort(quantiles.begin(), quantiles.end());
   return quantiles;

@@ -79,8 +79,9 @@ void ExpectSlotsIndependent(const D& distribution, const Cell& cell_of_8) {
   std::vector<double> table(4096);
   for (size_t i = 0; i < x.size(); i += 4) {
     size_t cell = 0;
-    for (size_t slot = 0; slot < 4; ++slot)
+    for (size_t slot = 0; slot < 4; ++slot) {
       cell = 8 * cell + cell_of_8(x[i + slot]);
+    }
     ++table[cell];
   }
   EXPECT_GT(PValue(table), kRejectBelow) << D::kName;

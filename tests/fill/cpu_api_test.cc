@@ -19,8 +19,9 @@ template <typename D>
 std::vector<ResultOf<D>> ByIndex(const D& distribution, const State& state,
                                  size_t count) {
   std::vector<ResultOf<D>> values(count);
-  for (size_t i = 0; i < count; ++i)
+  for (size_t i = 0; i < count; ++i) {
     values[i] = ValueAt(distribution, state, i);
+  }
   return values;
 }
 

@@ -59,6 +59,7 @@ TEST(Threads, NeverDrawTheSameBlockFromASharedState) {
   State shared = kSeed;
   std::vector<uint64_t> drawn(kThreads * kEach);
   std::vector<std::thread> threads;
+  threads.reserve(kThreads);
   for (size_t t = 0; t < kThreads; ++t) {
     threads.emplace_back([&, t] {
       const size_t step = t % 2 == 0 ? 10 : kEach / 4;

@@ -32,8 +32,9 @@ std::vector<int> Coverage(const Region& r) {
     for (int d = 0; d < 3; rest /= r.shape[d++]) {
       offset += rest % r.shape[d] * r.byte_strides[d];
     }
-    for (size_t byte = 0; byte < r.element_size; ++byte)
+    for (size_t byte = 0; byte < r.element_size; ++byte) {
       ++counts[offset + byte];
+    }
   }
   return counts;
 }

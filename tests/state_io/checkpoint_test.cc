@@ -83,8 +83,9 @@ TEST_F(CheckpointFile, RoundTripsAnyNamesAndStates) {
     Checkpoint checkpoint;
     for (int entry = 0; entry < trial % 10; ++entry) {
       std::string name(random() % 4 == 0 ? 1024 : 1 + random() % 3, ' ');
-      for (char& c : name)
+      for (char& c : name) {
         c = static_cast<char>((32 + random() % 95) | entry << 7);
+      }
       States array(random() % 4);
       for (State& state : array) state = RandomState(random);
       checkpoint.Set(name, array);

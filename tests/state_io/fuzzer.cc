@@ -35,7 +35,7 @@ bool FileRoundTrips(const std::string& input) {
 void Check(bool (*round_trips)(const std::string&), const std::string& input) {
   try {
     if (!round_trips(input)) std::abort();
-  } catch (const FormatError&) {
+  } catch (const FormatError&) {  // NOLINT(bugprone-empty-catch)
     // The one way to refuse.
   }
 }

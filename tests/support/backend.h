@@ -50,7 +50,7 @@ inline void PrintTo(const Backend* backend, std::ostream* out) {
 template <typename T>
 class Buffer {
  public:
-  static constexpr int kCanary = 0xA5;
+  static constexpr char kCanary = '\xA5';
 
   Buffer(const Backend& backend, size_t size)
       : memory_(backend.Allocate(std::max<size_t>(size, 1) * sizeof(T))),
@@ -125,11 +125,13 @@ class BackendTest : public testing::TestWithParam<const Backend*> {
 
 }  // namespace philox::test
 
+// NOLINTBEGIN(bugprone-macro-parentheses): Suite is a name.
 #define PHILOX_TEST_ON_EVERY_BACKEND(Suite)                             \
   class Suite : public philox::test::BackendTest {};                    \
   INSTANTIATE_TEST_SUITE_P(On, Suite,                                   \
                            testing::ValuesIn(philox::test::Backends()), \
                            testing::PrintToStringParamName())
+// NOLINTEND(bugprone-macro-parentheses)
 
 // Expects std::invalid_argument, with a message that matches `pattern`.
 #define EXPECT_REFUSED(statement, pattern)                   \

@@ -47,8 +47,9 @@ std::string CompileToPtx() {
 TEST(Nvrtc, CompilesTheHeadersAndGivesTheHostsValues) {
   const std::string ptx = CompileToPtx();
   ASSERT_NE(ptx.find(".entry Draw"), std::string::npos);
-  if (!WhyNoGpu().empty())
+  if (!WhyNoGpu().empty()) {
     GTEST_SKIP() << "compiled; running it " << WhyNoGpu();
+  }
 
   const DeviceArray<double> x(64);
   cudaLibrary_t library = nullptr;
@@ -57,7 +58,7 @@ TEST(Nvrtc, CompilesTheHeadersAndGivesTheHostsValues) {
                          nullptr, 0));
   Ok(cudaLibraryGetKernel(&kernel, library, "Draw"));
   double* pointer = x.data();
-  void* arguments[] = {&pointer};
+  void* arguments[] = {static_cast<void*>(&pointer)};
   Ok(cudaLaunchKernel(kernel, 1, 64, arguments, 0, nullptr));
   const std::vector<double> values = x.Read();
   Ok(cudaLibraryUnload(library));

@@ -13,8 +13,9 @@ PHILOX_FORCE_INLINE void Element(const D& distribution, const State& state,
   using Value = typename D::Value;
   const Value value = ValueAt(distribution, state, i);
   static_cast<Value*>(values)[i] = value;
-  if constexpr (internal::kIsFloat<Value>)
+  if constexpr (internal::kIsFloat<Value>) {
     static_cast<Value*>(sums)[i] = value + 1;
+  }
 }
 
 #ifdef __CUDACC__
