@@ -50,12 +50,11 @@ RuntimeDistribution Row::Distribution() const {
   std::istringstream words(fill);
   std::string name;
   std::string dtype;
-  words >> name >> dtype;
-  RuntimeDistribution distribution(name, cli::ParseDType("dtype", dtype));
-  for (std::string value; std::getline(words >> std::ws, name, '=') >> value;) {
-    cli::ParseParameter(value, distribution.IndexOf(name), distribution);
-  }
-  return distribution;
+  std::string settings;
+  std::getline(words >> name >> dtype, settings);
+  return cli::ParseDistribution(
+      FindInCatalog(name, cli::ParseDType("dtype", dtype)),
+      cli::ParseSettings(settings));
 }
 
 uint64_t Row::Bytes() const {

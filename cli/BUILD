@@ -1,10 +1,37 @@
 load("//bazel:rules.bzl", "if_cuda", "philox_binary", "philox_library")
 
+package(default_visibility = [
+    "//benchmarks:__pkg__",
+    "//tests:__subpackages__",
+])
+
+exports_files(["digests.txt"])
+
+philox_library(
+    name = "parse",
+    srcs = ["parse.cc"],
+    hdrs = ["parse.h"],
+    deps = [
+        "//kernels",
+        "//state_io",
+    ],
+)
+
+philox_library(
+    name = "recipe",
+    srcs = ["recipe.cc"],
+    hdrs = ["recipe.h"],
+    deps = [":parse"],
+)
+
 philox_library(
     name = "device",
     srcs = ["cpu_device.cc"],
     hdrs = ["device.h"],
-    deps = ["//kernels/cpu"],
+    deps = [
+        ":recipe",
+        "//kernels/cpu",
+    ],
 )
 
 philox_library(
@@ -23,17 +50,52 @@ philox_library(
 )
 
 philox_library(
-    name = "parse",
-    srcs = ["parse.cc"],
-    hdrs = ["parse.h"],
-    visibility = [
-        "//benchmarks:__pkg__",
-        "//tests:__subpackages__",
-    ],
+    name = "all_devices",
+    deps = if_cuda(
+        [":cuda_device"],
+        otherwise = [":no_cuda_device"],
+    ),
+)
+
+philox_library(
+    name = "hash",
+    srcs = ["hash.cc"],
+    hdrs = ["hash.h"],
     deps = [
         "//kernels",
-        "//state_io",
+        "@philox_xxhash",
     ],
+)
+
+genrule(
+    name = "digests_text",
+    srcs = ["digests.txt"],
+    outs = ["digests_text.cc"],
+    cmd = """{
+        echo 'namespace philox::cli {'
+        printf 'extern const char kDigestsText[] = R"text('
+        cat $<
+        echo ')text";}'
+    } >$@""",
+)
+
+philox_library(
+    name = "digests",
+    srcs = [
+        "digests.cc",
+        ":digests_text",
+    ],
+    hdrs = ["digests.h"],
+    deps = [
+        ":device",
+        ":hash",
+    ],
+)
+
+philox_binary(
+    name = "update_digests",
+    srcs = ["update_digests.cc"],
+    deps = [":digests"],
 )
 
 philox_library(
@@ -41,11 +103,14 @@ philox_library(
     srcs = [
         "fill_command.cc",
         "interrupt.cc",
+        "menu.cc",
+        "menu.h",
         "npy.cc",
         "npy.h",
         "progress.cc",
         "progress.h",
         "seed_command.cc",
+        "selftest_command.cc",
         "show_command.cc",
         "skip_command.cc",
         "split_command.cc",
@@ -58,11 +123,11 @@ philox_library(
         "interrupt.h",
     ],
     deps = [
-        ":device",
-        ":parse",
+        ":all_devices",
+        ":digests",
+        ":hash",
         "//state_io",
         "@philox_cli11",
-        "@philox_xxhash",
     ],
 )
 
@@ -70,8 +135,5 @@ philox_binary(
     name = "philox",
     srcs = ["main.cc"],
     visibility = ["//visibility:public"],
-    deps = [":commands"] + if_cuda(
-        [":cuda_device"],
-        otherwise = [":no_cuda_device"],
-    ),
+    deps = [":commands"],
 )

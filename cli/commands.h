@@ -9,6 +9,7 @@ namespace philox::cli {
 
 void AddFillCommand(CLI::App& app);
 void AddSeedCommand(CLI::App& app);
+void AddSelftestCommand(CLI::App& app);
 void AddShowCommand(CLI::App& app);
 void AddSkipCommand(CLI::App& app);
 void AddSplitCommand(CLI::App& app);

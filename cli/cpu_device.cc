@@ -11,24 +11,29 @@ namespace {
 
 class CpuDevice : public Device {
  public:
-  explicit CpuDevice(int threads) : options_{threads} {}
+  explicit CpuDevice(const cpu::Options& options) : options_(options) {}
 
   std::string Describe() const override {
-    return "cpu (" + std::string(NameOf(cpu::SupportedInstructionSets()[0])) +
-           ", " +
+    const cpu::InstructionSet set =
+        options_.instruction_set.value_or(cpu::SupportedInstructionSets()[0]);
+    return "cpu (" + std::string(NameOf(set)) + ", " +
            (options_.threads == 0 ? "all" : std::to_string(options_.threads)) +
            (options_.threads == 1 ? " thread)" : " threads)");
   }
 
-  Part Fill(const AnyDistribution& distribution, const State& state,
-            uint64_t count, const Window& where) override {
-    buffer_.resize(count * distribution.type.value.size);
+  Part Fill(const Recipe& recipe, const State& state,
+            const Rows& rows) override {
+    buffer_.resize(rows.Bytes(recipe));
+    State next = state;
     const auto start = std::chrono::steady_clock::now();
-    internal::FillOnCpu(distribution, internal::StateInput::Of(state),
-                        {buffer_.data(), count, {}}, where, options_, nullptr);
+    recipe.Visit(recipe.input.data(), [&](const auto& op) {
+      internal::FillOnCpu(
+          op, internal::StateInput::Of(HostState(next).words, true),
+          rows.View(recipe, buffer_.data()), rows.Where(recipe), options_);
+    });
     const std::chrono::duration<double> spent =
         std::chrono::steady_clock::now() - start;
-    return {buffer_.data(), spent.count()};
+    return {buffer_.data(), next, spent.count()};
   }
 
  private:
@@ -38,8 +43,8 @@ class CpuDevice : public Device {
 
 }  // namespace
 
-std::unique_ptr<Device> OpenCpu(int threads) {
-  return std::make_unique<CpuDevice>(threads);
+std::unique_ptr<Device> OpenCpu(const cpu::Options& options) {
+  return std::make_unique<CpuDevice>(options);
 }
 
 }  // namespace philox::cli

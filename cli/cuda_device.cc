@@ -1,7 +1,9 @@
 #include <cuda_runtime_api.h>
 
 #include <memory>
+#include <optional>
 #include <string>
+#include <type_traits>
 #include <utility>
 
 #include "cli/device.h"
@@ -14,9 +16,13 @@ using cuda::Check;
 
 class CudaDevice : public Device {
  public:
-  CudaDevice() {
+  explicit CudaDevice(CudaKernel kernel) {
+    if (kernel == CudaKernel::kForLargeFills) {
+      geometry_ = {internal::FillKernel::kRuns, /*work=*/3};
+    }
     Check(cudaGetDeviceProperties(&properties_, 0), "open the GPU");
     Check(cudaMalloc(&device_, kPartBytes), "allocate device memory");
+    Check(cudaMalloc(&input_, kPartBytes), "allocate device memory");
     Check(cudaMallocHost(&host_, kPartBytes), "allocate pinned memory");
     Check(cudaEventCreate(&start_), "create an event");
     Check(cudaEventCreate(&stop_), "create an event");
@@ -25,36 +31,57 @@ class CudaDevice : public Device {
     cudaEventDestroy(stop_);
     cudaEventDestroy(start_);
     cudaFreeHost(host_);
+    cudaFree(input_);
     cudaFree(device_);
   }
 
   std::string Describe() const override {
-    return "cuda (" + std::string(properties_.name) + ")";
+    return "cuda (" + std::string(properties_.name) +
+           (geometry_ ? ", kernels for large fills)" : ")");
   }
 
-  Part Fill(const AnyDistribution& distribution, const State& state,
-            uint64_t count, const Window& where) override {
+  Part Fill(const Recipe& recipe, const State& state,
+            const Rows& rows) override {
+    Check(cudaMemcpy(input_, recipe.input.data(), recipe.input.size(),
+                     cudaMemcpyHostToDevice),
+          "copy parameters to the device");
+    State next;
     const auto launch = [&] {
-      internal::FillOnDevice(distribution, cuda::Stateless(state),
-                             {device_, count, {}}, where, nullptr, nullptr);
+      next = state;
+      recipe.Visit(input_, [&](const auto& op) {
+        Launch(op, next, rows.View(recipe, device_), rows.Where(recipe));
+      });
     };
     // The first launch also loads the kernel, which is not part of its speed.
     if (!std::exchange(warm_, true)) launch();
     Check(cudaEventRecord(start_), "record an event");
     launch();
     Check(cudaEventRecord(stop_), "record an event");
-    Check(cudaMemcpy(host_, device_, count * distribution.type.value.size,
-                     cudaMemcpyDeviceToHost),
-          "copy values to the host");
+    Check(
+        cudaMemcpy(host_, device_, rows.Bytes(recipe), cudaMemcpyDeviceToHost),
+        "copy values to the host");
     float milliseconds = 0;
     Check(cudaEventSynchronize(stop_), "wait for an event");
     Check(cudaEventElapsedTime(&milliseconds, start_, stop_), "time a fill");
-    return {host_, milliseconds / 1e3};
+    return {host_, next, milliseconds / 1e3};
   }
 
  private:
+  template <typename Op>
+  void Launch(const Op& op, const cuda::Stateful& state, const AnyView& out,
+              const Window& where) const {
+    if constexpr (std::is_same_v<Op, AnyDistribution>) {
+      internal::FillOnDevice(op, state, out, where, nullptr, nullptr,
+                             geometry_);
+    } else {
+      internal::FillOnDevice(op, state, out, where, nullptr);
+    }
+  }
+
+  std::optional<internal::Geometry> geometry_;
   cudaDeviceProp properties_ = {};
   void* device_ = nullptr;
+  void* input_ = nullptr;
   void* host_ = nullptr;
   cudaEvent_t start_ = nullptr;
   cudaEvent_t stop_ = nullptr;
@@ -63,6 +90,8 @@ class CudaDevice : public Device {
 
 }  // namespace
 
-std::unique_ptr<Device> OpenCuda() { return std::make_unique<CudaDevice>(); }
+std::unique_ptr<Device> OpenCuda(CudaKernel kernel) {
+  return std::make_unique<CudaDevice>(kernel);
+}
 
 }  // namespace philox::cli

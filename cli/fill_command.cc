@@ -1,5 +1,3 @@
-#include <xxhash.h>
-
 #include <algorithm>
 #include <cinttypes>
 #include <cstdint>
@@ -8,18 +6,19 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <variant>
 #include <vector>
 
 #include "cli/commands.h"
 #include "cli/device.h"
+#include "cli/hash.h"
 #include "cli/interrupt.h"
+#include "cli/menu.h"
 #include "cli/npy.h"
 #include "cli/parse.h"
 #include "cli/progress.h"
 #include "cli/state_file.h"
-#include "philox/kernels/plan.h"
 #include "philox/kernels/refuse.h"
-#include "philox/kernels/runtime_distribution.h"
 #include "philox/state_io/atomic_file.h"
 
 namespace philox::cli {
@@ -28,9 +27,9 @@ namespace {
 struct FillFlags {
   std::optional<std::string> seed;
   StateFile state;
-  std::string shape;
+  std::optional<std::string> shape;
   std::string dtype;
-  std::map<size_t, std::optional<std::string>> parameters;
+  std::map<std::string, std::optional<std::string>> parameters;
   std::string device = "cpu";
   int threads = 0;
   std::optional<std::string> out;
@@ -38,6 +37,22 @@ struct FillFlags {
 
 // NumPy's limit, and what keeps a .npy header short.
 constexpr size_t kMaxNpyRank = 32;
+
+// As in NumPy, a Dirichlet draw adds a dimension, and a permutation is whole
+// unless a size is given.
+std::vector<uint64_t> ShapeOf(const Recipe& recipe,
+                              const std::optional<std::string>& flag) {
+  if (!flag) {
+    const auto* permutation = std::get_if<AnyPermutation>(&recipe.op);
+    if (permutation == nullptr) internal::Refuse("--shape is required");
+    return {permutation->n};
+  }
+  std::vector<uint64_t> shape = ParseShape("--shape", *flag);
+  if (std::holds_alternative<AnyDirichlet>(recipe.op)) {
+    shape.push_back(recipe.row_size);
+  }
+  return shape;
+}
 
 uint64_t CountElements(const std::vector<uint64_t>& shape, size_t value_size) {
   if (shape.size() > kMaxNpyRank) {
@@ -47,7 +62,8 @@ uint64_t CountElements(const std::vector<uint64_t>& shape, size_t value_size) {
   int64_t bytes = static_cast<int64_t>(value_size);
   for (const uint64_t extent : shape) {
     if (__builtin_mul_overflow(bytes, std::max<uint64_t>(extent, 1), &bytes)) {
-      internal::Refuse("--shape makes an array of 2^63 bytes or more");
+      internal::Refuse(
+          "the array would take 2^63 bytes or more; give a smaller --shape");
     }
   }
   const bool empty = std::count(shape.begin(), shape.end(), 0) != 0;
@@ -55,51 +71,53 @@ uint64_t CountElements(const std::vector<uint64_t>& shape, size_t value_size) {
 }
 
 struct Result {
-  uint64_t digest;
+  std::string digest;
   double fill_seconds;
   double total_seconds;
 };
 
 // Makes the array part by part. `file` may be null.
-Result Generate(const AnyDistribution& distribution, const State& state,
-                uint64_t size, Device& device, internal::AtomicFile* file) {
-  const size_t value_size = distribution.type.value.size;
-  const std::unique_ptr<XXH3_state_t, decltype(&XXH3_freeState)> hash(
-      XXH3_createState(), XXH3_freeState);
-  XXH3_64bits_reset(hash.get());
+Result Generate(const Recipe& recipe, const State& state, uint64_t total_rows,
+                Device& device, internal::AtomicFile* file) {
+  const uint64_t rows_per_part =
+      kPartBytes / (recipe.row_size * recipe.value.size);
+  Hash hash;
   ProgressBar progress;
   double fill_seconds = 0;
-  for (uint64_t done = 0; done < size;) {
+  for (uint64_t done = 0; done < total_rows;) {
     CheckForInterrupt();
-    const uint64_t count = std::min(size - done, kPartBytes / value_size);
-    const Device::Part part =
-        device.Fill(distribution, state, count, {size, done});
+    const Rows rows = {total_rows, done,
+                       std::min(total_rows - done, rows_per_part)};
+    const Device::Part part = device.Fill(recipe, state, rows);
     fill_seconds += part.seconds;
-    XXH3_64bits_update(hash.get(), part.values, count * value_size);
-    if (file != nullptr) file->Write(part.values, count * value_size);
-    done += count;
-    progress.Show(static_cast<double>(done) / static_cast<double>(size));
+    hash.Add(part.values, rows.Bytes(recipe), recipe.value);
+    if (file != nullptr) file->Write(part.values, rows.Bytes(recipe));
+    done += rows.count;
+    progress.Show(static_cast<double>(done) / static_cast<double>(total_rows));
   }
   if (file != nullptr) file->Commit();
-  return {XXH3_64bits_digest(hash.get()), fill_seconds,
-          progress.ElapsedSeconds()};
+  return {hash.Digest(), fill_seconds, progress.ElapsedSeconds()};
 }
 
-void RunFill(const std::string& name, const FillFlags& flags) {
+void RunFill(const MenuItem& item, const FillFlags& flags) {
   if (!flags.seed && flags.state.path.empty()) {
     internal::Refuse("fill needs --seed or --state");
   }
-  RuntimeDistribution chosen(name, ParseDType("--dtype", flags.dtype));
-  for (const auto& [index, text] : flags.parameters) {
-    if (text) ParseParameter(*text, index, chosen);
+  Settings settings;
+  for (const auto& [name, text] : flags.parameters) {
+    if (text) settings[name] = *text;
   }
-  const AnyDistribution distribution = chosen.Erase();
-  internal::CheckParameters(distribution);
-  const ElementType& element = distribution.type.value;
-  const std::vector<uint64_t> shape = ParseShape("--shape", flags.shape);
+  const Recipe recipe =
+      CheckedRecipe(item, ParseDType("--dtype", flags.dtype), settings);
+  const ElementType& element = recipe.value;
+  const std::vector<uint64_t> shape = ShapeOf(recipe, flags.shape);
   const uint64_t size = CountElements(shape, element.size);
+  const uint64_t rows = size / recipe.row_size;
+  // An empty part of the array has all the checks and the cost of the whole.
+  const Uint128 blocks =
+      OpenCpu({})->Fill(recipe, State(), {rows, 0, 0}).next.counter;
   const std::unique_ptr<Device> device =
-      flags.device == "cuda" ? OpenCuda() : OpenCpu(flags.threads);
+      flags.device == "cuda" ? OpenCuda() : OpenCpu({flags.threads});
 
   State start;
   Result result = {};
@@ -112,8 +130,7 @@ void RunFill(const std::string& name, const FillFlags& flags) {
       file->ExpectSize(header.size() + size * element.size);
       file->Write(header.data(), header.size());
     }
-    result =
-        Generate(distribution, start, size, *device, file ? &*file : nullptr);
+    result = Generate(recipe, start, rows, *device, file ? &*file : nullptr);
   };
   if (flags.seed) {
     start = ParseSeed("--seed", *flags.seed);
@@ -126,7 +143,7 @@ void RunFill(const std::string& name, const FillFlags& flags) {
         [&](Checkpoint& checkpoint) {
           State& saved = flags.state.Select(checkpoint);
           start = saved;
-          saved = Skip(start, distribution.type.BlocksFor(size));
+          saved = Skip(start, blocks);
         },
         /*before_commit=*/write_array);
   }
@@ -139,51 +156,33 @@ void RunFill(const std::string& name, const FillFlags& flags) {
                "from    %s\n"
                "device  %s\n"
                "speed   %.2f GB/s to generate; %.3f s in all\n"
-               "xxh3    %016" PRIx64 "\n",
-               size, NameOf(element.dtype).data(), name.c_str(),
-               ToText(start).c_str(), device->Describe().c_str(),
+               "xxh3    %s\n",
+               size, std::string(NameOf(element.dtype)).c_str(),
+               item.name.c_str(), ToText(start).c_str(),
+               device->Describe().c_str(),
                size == 0 ? 0 : gigabytes / result.fill_seconds,
-               result.total_seconds, result.digest);
+               result.total_seconds, result.digest.c_str());
 }
 
-// NumPy's defaults, and whole words for raw bits.
-int Preference(const Descriptor* type) {
-  switch (type->value.dtype) {
-    case DType::kFloat64:
-    case DType::kInt64:
-      return 2;
-    case DType::kUint32:
-      return 1;
-    default:
-      return 0;
-  }
-}
-
-void AddDistribution(const std::vector<const Descriptor*>& types,
-                     CLI::App& fill) {
-  const Descriptor& usual = **std::max_element(
-      types.begin(), types.end(),
-      [](auto* a, auto* b) { return Preference(a) < Preference(b); });
-  std::string dtypes;
-  for (const Descriptor* type : types) {
-    dtypes +=
-        (dtypes.empty() ? "" : ", ") + std::string(NameOf(type->value.dtype));
-  }
+void AddItem(const MenuItem& item, CLI::App& fill) {
   const auto flags = std::make_shared<FillFlags>();
-  flags->dtype = NameOf(usual.value.dtype);
+  flags->dtype = NameOf(item.default_dtype);
 
-  CLI::App& app = *fill.add_subcommand(usual.name, dtypes);
+  CLI::App& app = *fill.add_subcommand(item.name, item.DTypeNames());
   app.ignore_case();
   app.add_option("--seed", flags->seed, kSeedHelp)
       ->excludes(flags->state.AddFlags(
           app, "--state", "Or draw from this file, and advance it"));
-  app.add_option("--shape", flags->shape, "Such as 4096,4096")->required();
-  app.add_option("--dtype", flags->dtype, dtypes)->capture_default_str();
-  const RuntimeDistribution defaults(usual);
-  for (size_t i = 0; i < usual.parameters.size(); ++i) {
-    const ParameterInfo& parameter = usual.parameters[i];
-    app.add_option(FlagOf(parameter), flags->parameters[i], parameter.limits)
-        ->default_str(FormatParameter(usual, defaults.Erase().scalars, i));
+  app.add_option("--shape", flags->shape, item.shape_help);
+  app.add_option("--dtype", flags->dtype, item.DTypeNames())
+      ->capture_default_str();
+  for (const auto& [name, help, default_text, is_switch] : item.parameters) {
+    std::optional<std::string>& text = flags->parameters[name];
+    if (is_switch) {
+      app.add_flag(FlagOf(name), text, help)->expected(0, 1);
+    } else {
+      app.add_option(FlagOf(name), text, help)->default_str(default_text);
+    }
   }
   app.add_option("--device", flags->device, "The values are the same on both")
       ->transform(CLI::IsMember({"cpu", "cuda"}, CLI::ignore_case))
@@ -192,7 +191,7 @@ void AddDistribution(const std::vector<const Descriptor*>& types,
       ->check(CLI::Range(0, 1024))
       ->capture_default_str();
   app.add_option("--out", flags->out, "The .npy file to write");
-  app.callback([flags, &usual] { RunFill(usual.name, *flags); });
+  app.callback([flags, item] { RunFill(item, *flags); });
 }
 
 }  // namespace
@@ -201,9 +200,7 @@ void AddFillCommand(CLI::App& app) {
   CLI::App& fill = *app.add_subcommand(
       "fill", "Make an array, and report the speed and a digest of its bytes");
   fill.require_subcommand(1);
-  std::map<std::string, std::vector<const Descriptor*>> families;
-  for (const Descriptor& type : Catalog()) families[type.name].push_back(&type);
-  for (const auto& [name, types] : families) AddDistribution(types, fill);
+  for (const MenuItem& item : Menu()) AddItem(item, fill);
 }
 
 }  // namespace philox::cli

@@ -40,6 +40,7 @@ int Run(int argc, char** argv) {
   philox::cli::AddShowCommand(app);
   philox::cli::AddSkipCommand(app);
   philox::cli::AddSplitCommand(app);
+  philox::cli::AddSelftestCommand(app);
   RefuseEmptyValues(app);
   CLI11_PARSE(app, argc, argv);
   if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {

@@ -5,9 +5,8 @@
 
 namespace philox::cli {
 
-std::unique_ptr<Device> OpenCuda() {
-  throw std::runtime_error(
-      "--device cuda: this philox was built without the CUDA toolkit");
+std::unique_ptr<Device> OpenCuda(CudaKernel /*kernel*/) {
+  throw std::runtime_error("this philox was built without the CUDA toolkit");
 }
 
 }  // namespace philox::cli

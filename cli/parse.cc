@@ -5,6 +5,7 @@
 #include <limits>
 #include <optional>
 #include <regex>
+#include <sstream>
 #include <string>
 #include <type_traits>
 
@@ -35,28 +36,58 @@ std::optional<T> FromChars(std::string_view text, Base... base) {
                                              : std::nullopt;
 }
 
-template <typename T>
-std::optional<T> ToInteger(std::string text) {
-  text.erase(std::remove(text.begin(), text.end(), '_'), text.end());
-  std::smatch m;
-  if (std::regex_match(text, m, std::regex("0x([0-9a-f]+)"))) {
-    return FromChars<T>(m.str(1), 16);
+// Holds any 64-bit integer, and the one past the largest.
+__extension__ using Whole = __int128;
+constexpr Whole kTooLarge = Whole{1} << 100;
+
+// factor * base^exponent, or kTooLarge if it is no less.
+Whole TimesPower(Whole factor, int base, int exponent) {
+  while (exponent-- > 0) factor = std::min(factor * base, kTooLarge);
+  return factor;
+}
+
+Whole FromDigits(const std::string& digits, int base) {
+  Whole value = 0;
+  for (const char digit : digits) {
+    value = TimesPower(value, base, 1) + *FromChars<int>({&digit, 1}, base);
   }
-  // In digits, since a double would round.
-  static const std::regex scientific(
-      R"((?:\+|(-))?(\d+)(?:\.(\d*?)0*)?(?:e\+?(\d\d?))?)");
+  return value;
+}
+
+// Reads digits itself, since a double would round.
+std::optional<Whole> ToWhole(std::string text) {
+  text.erase(std::remove(text.begin(), text.end(), '_'), text.end());
+  const int sign = text[0] == '-' ? -1 : 1;
+  text.erase(0, text[0] == '-' || text[0] == '+' ? 1 : 0);
+  static const std::regex hexadecimal("0x([0-9a-f]+)");
+  static const std::regex scientific(R"((\d+)(?:\.(\d*?)0*)?(?:e\+?(\d\d?))?)");
+  static const std::regex power(
+      R"((2|10)(?:\^|\*\*)(\d\d?)(?: *([-+]) *(\d{1,18}))?)");
+  std::smatch m;
+  if (std::regex_match(text, m, hexadecimal))
+    return sign * FromDigits(m[1], 16);
+  if (std::regex_match(text, m, power)) {
+    return sign * TimesPower(1, std::stoi(m[1]), std::stoi(m[2])) +
+           (m[3] == "-" ? -1 : 1) * FromDigits(m[4], 10);
+  }
   if (!std::regex_match(text, m, scientific)) return std::nullopt;
-  const auto zeros = FromChars<int>(m.str(4)).value_or(0) - m.length(3);
+  const auto zeros = FromChars<int>(m.str(3)).value_or(0) - m.length(2);
   if (zeros < 0) return std::nullopt;
-  return FromChars<T>(m.str(1) + m.str(2) + m.str(3) + std::string(zeros, '0'));
+  return sign * TimesPower(FromDigits(m.str(1) + m.str(2), 10), 10, zeros);
 }
 
 template <typename T>
-std::optional<T> ToFloat(std::string_view text) {
-  if (text.size() > 1 && text[0] == '+' && text[1] != '-') {
-    text.remove_prefix(1);
-  }
-  return FromChars<T>(text);
+std::optional<T> ToInteger(const std::string& text) {
+  const std::optional<Whole> whole = ToWhole(text);
+  const bool fits = whole && *whole == static_cast<T>(*whole);
+  return fits ? std::optional(static_cast<T>(*whole)) : std::nullopt;
+}
+
+template <typename T>
+std::optional<T> ToFloat(const std::string& text) {
+  const bool plus = text.size() > 1 && text[0] == '+' && text[1] != '-';
+  if (const auto value = FromChars<T>(text.substr(plus ? 1 : 0))) return value;
+  return ToInteger<int64_t>(text);
 }
 
 template <typename T>
@@ -96,6 +127,24 @@ T Parse(std::string_view flag, std::string_view text) {
   }
 }
 
+// As in NumPy, an integer's `high` may be one past the type's largest value.
+// A 64-bit parameter cannot hold that, so it becomes a closed range.
+void CloseRangeAtTop(const Descriptor& type, Settings& settings) {
+  const DType dtype = type.value.dtype;
+  if (type.name != std::string_view(Integers<int>::kName) ||
+      type.value.size != 8 || settings.count("high") == 0) {
+    return;
+  }
+  const uint64_t largest = dtype == DType::kInt64 ? INT64_MAX : UINT64_MAX;
+  std::string& endpoint =
+      settings.try_emplace("endpoint", "false").first->second;
+  if (ToWhole(Normalize("--high", settings["high"])) == Whole{largest} + 1 &&
+      !Parse<bool>("--endpoint", endpoint)) {
+    settings["high"] = std::to_string(largest);
+    endpoint = "true";
+  }
+}
+
 }  // namespace
 
 uint64_t ParseCount(std::string_view flag, std::string_view text) {
@@ -111,7 +160,8 @@ State ParseSeed(std::string_view flag, std::string_view text) {
 std::vector<uint64_t> ParseShape(std::string_view flag, std::string_view text) {
   const std::string plain = Normalize(flag, text);
   // No size has a leading zero, so "1,000" is refused and not read as (1, 0).
-  const std::string size = R"((?:0|[1-9][\d_]*(?:(?:\.\d+)?e\+?\d+)?))";
+  const std::string size =
+      R"((?:0|[1-9][\d_]*(?:(?:(?:\.\d+)?e\+?|\^|\*\*)\d+)?))";
   const std::string list = size + R"((?:(?:\s*[,x*]\s*|\s+))" + size + ")*,?";
   const std::string bracketed = R"([(\[]\s*(?:)" + list + R"()?\s*[)\]])";
   if (!std::regex_match(plain, std::regex(list + "|" + bracketed))) {
@@ -136,17 +186,62 @@ DType ParseDType(std::string_view flag, std::string_view text) {
          "'");
 }
 
-std::string FlagOf(const ParameterInfo& parameter) {
-  const std::string name = parameter.name;
-  return "--" + (name == "shape" ? "alpha" : name);
+double ParseNumber(std::string_view flag, std::string_view text) {
+  return Parse<double>(flag, text);
 }
 
-void ParseParameter(std::string_view text, size_t index,
-                    RuntimeDistribution& distribution) {
-  const ParameterInfo& parameter = distribution.type().parameters[index];
-  VisitDType(parameter.type.dtype, [&](auto zero) {
-    distribution.Set(index, Parse<decltype(zero)>(FlagOf(parameter), text));
-  });
+std::vector<double> ParseNumbers(std::string_view flag, std::string_view text) {
+  std::string plain = internal::PlainText(text);
+  for (const char* brackets : {"[]", "()"}) {
+    if (plain[0] == brackets[0] && plain.back() == brackets[1]) {
+      plain = internal::PlainText(plain.substr(1, plain.size() - 2));
+    }
+  }
+  // One kind of separator, so "0,5; 1,5" and "0,5 1,5" are refused.
+  const auto has = [&](char c) { return plain.find(c) != std::string::npos; };
+  const char separator = has(';') ? ';' : has(',') ? ',' : ' ';
+  std::replace_if(
+      plain.begin(), plain.end(), [](char c) { return c >= '\t' && c <= '\r'; },
+      ' ');
+  std::vector<double> numbers;
+  std::istringstream items(plain);
+  for (std::string item; std::getline(items >> std::ws, item, separator);) {
+    if (item[0] == '0' && item[1] >= '0' && item[1] <= '9') {
+      Refuse(flag, " takes no thousands separator or leading zero, but has '",
+             item, "'");
+    }
+    numbers.push_back(ParseNumber(flag, item));
+  }
+  if (numbers.empty()) Refuse(flag, " needs numbers, such as 1,2,3");
+  return numbers;
+}
+
+std::string FlagOf(std::string_view parameter) {
+  return "--" + std::string(parameter == "shape" ? "alpha" : parameter);
+}
+
+Settings ParseSettings(std::string_view text) {
+  Settings settings;
+  std::istringstream words{std::string(text)};
+  for (std::string name, value;
+       std::getline(words >> std::ws, name, '=') >> value;) {
+    settings[name] = value;
+  }
+  return settings;
+}
+
+RuntimeDistribution ParseDistribution(const Descriptor& type,
+                                      Settings settings) {
+  CloseRangeAtTop(type, settings);
+  RuntimeDistribution distribution(type);
+  for (const auto& setting : settings) {
+    const size_t index = distribution.IndexOf(setting.first);
+    VisitDType(type.parameters[index].type.dtype, [&](auto zero) {
+      distribution.Set(
+          index, Parse<decltype(zero)>(FlagOf(setting.first), setting.second));
+    });
+  }
+  return distribution;
 }
 
 }  // namespace philox::cli

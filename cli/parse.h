@@ -4,8 +4,8 @@
 #ifndef PHILOX_CLI_PARSE_H_
 #define PHILOX_CLI_PARSE_H_
 
-#include <cstddef>
 #include <cstdint>
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -16,7 +16,7 @@
 
 namespace philox::cli {
 
-// Decimal, "0x2a", "1_000_000" or "1e6", up to 2^64 - 1.
+// Decimal, "0x2a", "1_000_000", "1e6", "2**20" or "2^64 - 1", the largest.
 uint64_t ParseCount(std::string_view flag, std::string_view text);
 
 // A count, or a state's text.
@@ -28,13 +28,24 @@ std::vector<uint64_t> ParseShape(std::string_view flag, std::string_view text);
 
 DType ParseDType(std::string_view flag, std::string_view text);
 
+double ParseNumber(std::string_view flag, std::string_view text);
+
+// At least one: "1,2,3", "[1, 2, 3]", "1 2 3" or "1; 2; 3".
+std::vector<double> ParseNumbers(std::string_view flag, std::string_view text);
+
 // "--" and the parameter's name, except that gamma's shape is --alpha: --shape
 // is the array's.
-std::string FlagOf(const ParameterInfo& parameter);
+std::string FlagOf(std::string_view parameter);
 
-// Sets parameter `index`, from a number of its type. Complex: "1-2j".
-void ParseParameter(std::string_view text, size_t index,
-                    RuntimeDistribution& distribution);
+// The text of each parameter that was given, by its name.
+using Settings = std::map<std::string, std::string>;
+
+// From text like "loc=1 scale=2".
+Settings ParseSettings(std::string_view text);
+
+// Each parameter is read as its own type. A complex one is like "1-2j".
+RuntimeDistribution ParseDistribution(const Descriptor& type,
+                                      Settings settings);
 
 }  // namespace philox::cli
 

@@ -27,3 +27,12 @@ philox_test(
         "@philox_xxhash",
     ],
 )
+
+philox_test(
+    name = "digests_test",
+    srcs = ["digests_test.cc"],
+    deps = [
+        "//cli:all_devices",
+        "//cli:digests",
+    ],
+)

@@ -5,9 +5,14 @@
 
 #include <csignal>
 #include <string>
+#include <vector>
 
 #include "philox/kernels/descriptor.h"
+#include "philox/ops/categorical.h"
+#include "philox/ops/dirichlet.h"
+#include "philox/ops/permutation.h"
 #include "philox/philox.h"
+#include "philox/state_io/checkpoint_file.h"
 #include "tests/cli/run.h"
 
 namespace philox::test {
@@ -16,6 +21,7 @@ namespace {
 using testing::HasSubstr;
 using testing::IsEmpty;
 using Fill = CommandTest;
+using Selftest = CommandTest;
 using Stream = CommandTest;
 
 constexpr State kSeed42 = State::FromSeed(42);
@@ -23,6 +29,12 @@ constexpr char kEndlessFill[] = "exec philox fill normal --seed 1 --shape 1e15";
 
 uint64_t DigestIn(const std::string& report) {
   return std::stoull(report.substr(report.find("xxh3") + 4), nullptr, 16);
+}
+
+template <typename T>
+std::string BytesOf(const std::vector<T>& values) {
+  return {reinterpret_cast<const char*>(values.data()),
+          values.size() * sizeof(T)};
 }
 
 TEST_F(Fill, WritesTheLibrarysValuesAsNpy) {
@@ -58,6 +70,87 @@ TEST_F(Fill, OffersTheWholeCatalog) {
     Succeeds(std::string("philox fill ") + type.name + " --dtype " +
              NameOf(type.value.dtype).data() + " --seed 1 --shape 5 --out x");
     EXPECT_EQ(NpyValues("x").size(), 5 * type.value.size) << type.name;
+  }
+}
+
+TEST_F(Fill, CallsGammasShapeAlpha) {
+  Succeeds("philox fill gamma --alpha 2.5 --shape 9 --seed 42 --out x");
+  EXPECT_EQ(NpyValues("x"), ValuesOf(Gamma<double>{2.5}, kSeed42, 9));
+}
+
+TEST_F(Fill, TakesIntegerBoundsAsNumPyDoes) {
+  const auto values = [](const std::string& flags) {
+    Succeeds("philox fill integers " + flags + " --seed 42 --shape 99 --out x");
+    return NpyValues("x");
+  };
+  const auto closed = [](auto low, auto high) {
+    return ValuesOf(Integers<decltype(high)>{low, high, true}, kSeed42, 99);
+  };
+  EXPECT_EQ(values("--low -2^63 --high 2^63"), closed(INT64_MIN, INT64_MAX));
+  EXPECT_EQ(values("--high 18446744073709551616 --dtype uint64"),
+            closed(0u, UINT64_MAX));
+  EXPECT_EQ(values("--high 256 --dtype uint8"), closed(0, uint8_t{255}));
+  for (const char* flags : {"--high 6 --endpoint", "--endpoint true --high 6",
+                            "--high 7 --endpoint=false", "--high 7"}) {
+    EXPECT_EQ(values(flags), closed(0, int64_t{6})) << flags;
+  }
+}
+
+TEST_F(Fill, PermutesAllOrSamplesSome) {
+  const auto positions = [](uint64_t n, uint64_t count) {
+    std::vector<uint64_t> items(count);
+    for (uint64_t i = 0; i < count; ++i)
+      items[i] = PermutationAt(n, kSeed42, i);
+    return BytesOf(items);
+  };
+  // More than one part.
+  Succeeds("philox fill permutation --n 2200001 --seed 42 --out x");
+  EXPECT_TRUE(NpyValues("x") == positions(2'200'001, 2'200'001));
+  Succeeds("philox fill permutation --n 1e12 --shape 2,5 --seed 42 --out x");
+  EXPECT_EQ(NpyValues("x"), positions(1'000'000'000'000, 10));
+}
+
+TEST_F(Fill, AddsADimensionForDirichletAndKeepsRowsWholeAcrossParts) {
+  constexpr double kAlpha[] = {1, 2, 0.5};
+  constexpr size_t kRows = 700'000;
+  std::vector<double> rows(kRows * 3);
+  for (size_t i = 0; i < kRows; ++i)
+    DirichletAt(kAlpha, 3, kSeed42, i, &rows[i * 3]);
+  Succeeds(
+      "philox fill dirichlet --alpha 1,2,.5 --shape 7,1e5 --seed 42 --out x");
+  EXPECT_THAT(ReadFile("x").substr(0, 128), HasSubstr("(7, 100000, 3, )"));
+  EXPECT_TRUE(NpyValues("x") == BytesOf(rows));
+}
+
+TEST_F(Fill, DrawsCategoriesFromWeightsOrLogits) {
+  constexpr double kWeights[] = {1, 0, 2.5};
+  constexpr double kLogits[] = {-1, 2, 0.5};
+  std::vector<int64_t> by_weight;
+  std::vector<int32_t> by_logit;
+  for (int i = 0; i < 500; ++i) {
+    by_weight.push_back(CategoryFromWeightsAt(kWeights, 3, kSeed42, i));
+    by_logit.push_back(CategoryFromLogitsAt(kLogits, 3, 1.7, kSeed42, i));
+  }
+  const std::string fill =
+      "philox fill categorical --shape 500 --seed 42 --out x ";
+  Succeeds(fill + "--weights 1,0,2.5");
+  EXPECT_EQ(NpyValues("x"), BytesOf(by_weight));
+  Succeeds(fill + "--logits -1,2,.5 --temperature 1.7 --dtype int32");
+  EXPECT_EQ(NpyValues("x"), BytesOf(by_logit));
+}
+
+TEST_F(Fill, AdvancesAStateByWhatEachOpCosts) {
+  const std::pair<std::string, uint64_t> costs[] = {
+      {"permutation --n 1000", 1},
+      {"permutation --n 1000 --shape 0", 1},
+      {"dirichlet --alpha 1,2,3 --shape 7", BlocksFor(Gamma<double>{}, 21).low},
+      {"categorical --weights 1,2,3 --shape 9", 3},
+  };
+  for (const auto& [flags, blocks] : costs) {
+    Succeeds("philox seed 42 --force --state s && philox fill " + flags +
+             " --state s");
+    EXPECT_EQ(LoadCheckpoint("s").state("default"), Skip(kSeed42, blocks))
+        << flags;
   }
 }
 
@@ -130,13 +223,31 @@ TEST_F(Fill, NamesTheFlagThatIsWrong) {
       {"normal --seed -1 --shape 1", "--seed must be a whole number"},
       {"normal --seed 1 --shape 1,000", "no thousands separator"},
       {"normal --seed 1 --shape 1e10,1e10", "2^63 bytes or more"},
-      {"normal --seed 1 --shape 1 --dtype int32", "dtype must be one of"},
-      {"normal --seed 1 --shape 1 --scale -1", "scale must be"},
+      {"normal --seed 1 --shape 1 --dtype int32", "--dtype must be one of"},
+      {"normal --seed 1 --shape 1 --scale -1", "--scale must be"},
       {"normal --seed 1 --shape 1 --scale ''", "--scale: the value is empty"},
       {"normal --seed 1 --shape 1 --low 0", "--low"},
       {"normal --seed 1 --shape 1 --threads -1", "--threads"},
       {"normal --seed 1 --shape 1 --device tpu", "--device"},
       {"uniform --seed 1 --shape 1 --low 2", "low must be below high"},
+      {"gamma --seed 1 --shape 1 --alpha 0", "--alpha must be from 1e-6"},
+      {"gamma --seed 1 --shape 1 --alpha x", "--alpha must be a number"},
+      {"integers --seed 1 --shape 1 --high 2^63 --endpoint", "--high must be"},
+      {"integers --seed 1 --shape 1 --high 2^63+1", "--high must be"},
+      {"permutation --seed 1", "--n is required"},
+      {"permutation --seed 1 --n 3 --shape 4", "4 positions of n = 3"},
+      {"permutation --seed 1 --n 3e9 --dtype int32", "n must be from 0 to"},
+      {"dirichlet --seed 1 --shape 1", "--alpha is required"},
+      {"dirichlet --seed 1 --shape 1 --alpha 1,-2",
+       "--alpha must be from 1e-6 to 1e9, but is -2"},
+      {"categorical --seed 1 --shape 1", "--weights or --logits"},
+      {"categorical --seed 1 --shape 1 --weights 1 --logits 1", "not both"},
+      {"categorical --seed 1 --shape 1 --weights 0,0", "--weights must be"},
+      {"categorical --seed 1 --shape 1 --logits 1,nan", "--logits must be"},
+      {"categorical --seed 1 --shape 1 --weights 1 --temperature 2",
+       "goes with --logits"},
+      {"categorical --seed 1 --shape 1 --logits 1 --temperature -1",
+       "temperature must be"},
       {"gaussian --seed 1 --shape 1", "subcommand"},
   };
   for (const auto& [flags, message] : cases) {
@@ -152,16 +263,34 @@ TEST_F(Fill, OnCudaWithNoGpuIsAnError) {
 }
 
 TEST_F(Fill, OnCudaWritesTheCpusFileAndState) {
-  const std::string fill = "philox fill normal --shape 3e6 ";
-  if (Shell(fill + "--seed 1 --device cuda").Finish().status != 0 &&
+  if (Shell("philox fill bits --shape 1 --seed 1 --device cuda")
+              .Finish()
+              .status != 0 &&
       Shell("nvidia-smi").Finish().status != 0) {
     GTEST_SKIP() << "skipped: there is no GPU";
   }
-  for (const std::string device : {"cpu", "cuda"}) {
-    Succeeds("D=" + device + "; philox seed 7 --state $D.philox && " + fill +
-             "--state $D.philox --device $D --out $D.npy");
+  for (const std::string flags :
+       {"normal", "permutation --n 1e7", "dirichlet --alpha 1,2,3",
+        "categorical --logits 1,2,3"}) {
+    Succeeds(
+        "set -e; for D in cpu cuda; do philox seed 7 --force --state "
+        "$D.philox; philox fill " +
+        flags +
+        " --shape 3e6 --state $D.philox --device $D --out $D.npy; done");
+    Succeeds("cmp cpu.npy cuda.npy && cmp cpu.philox cuda.philox");
   }
-  Succeeds("cmp cpu.npy cuda.npy && cmp cpu.philox cuda.philox");
+}
+
+TEST_F(Selftest, ListsWhatItCovered) {
+  const std::string report = Succeeds("philox selftest");
+  for (const char* part :
+       {"dirichlet", "bfloat16", "fold_in", "ok       cpu (scalar", " cuda"}) {
+    EXPECT_THAT(report, HasSubstr(part));
+  }
+}
+
+TEST_F(Selftest, FailsWithoutTheGpuThatItWasAskedToCheck) {
+  Fails("CUDA_VISIBLE_DEVICES= philox selftest --device cuda", "CUDA");
 }
 
 TEST_F(Stream, WritesTheRawWords) {

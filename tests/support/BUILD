@@ -19,6 +19,7 @@ philox_library(
     srcs = ["cases.cc"],
     hdrs = ["cases.h"],
     deps = [
+        "//cli:digests",
         "//cli:parse",
         "//kernels",
     ],

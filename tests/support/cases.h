@@ -29,7 +29,7 @@ struct Case {
 Case MakeCase(const Descriptor& type, std::string_view parameters);
 
 // Every type in the catalog, with its defaults and with parameters that reach
-// each of its methods.
+// each of its methods. They are listed in cli/digests.txt.
 const std::vector<Case>& AllCases();
 
 }  // namespace philox::test
