@@ -16,8 +16,16 @@
 #include "philox/kernels/cpu/tile.h"
 
 #ifndef HWY_TARGET_INCLUDE
+#ifdef __aarch64__
+// Every such CPU has NEON. Highway's attributes would add AES, which some lack,
+// and g++ could then not inline a vector's constructor into our structs'.
+#define HWY_COMPILE_ONLY_STATIC
+#define TOOLCHAIN_MISS_SYS_AUXV_H  // The one switch for them in Highway 1.0.
+#define HWY_DISABLED_TARGETS (HWY_NEON - 1)
+#else
 #define HWY_COMPILE_ALL_ATTAINABLE
 #define HWY_DISABLED_TARGETS ((HWY_AVX3 - 1) | HWY_SSE4 | HWY_SSSE3)
+#endif
 #define HWY_TARGET_INCLUDE "philox/kernels/cpu/simd.cc"
 #endif
 // clang-format off
@@ -27,7 +35,7 @@
 // clang-format on
 
 #if HWY_TARGET == HWY_AVX2 || HWY_TARGET == HWY_AVX3 || \
-    (HWY_TARGET == HWY_NEON && HWY_ARCH_ARM_A64)
+    (HWY_ARCH_ARM_A64 && HWY_TARGET < HWY_EMU128)
 
 #include "philox/kernels/cpu/simd_isa-inl.h"
 #include "philox/kernels/cpu/simd_philox-inl.h"
@@ -89,10 +97,8 @@ const Passes* SimdPasses([[maybe_unused]] cpu::InstructionSet set) {
     return &N_AVX2::kPasses;
   }
 #endif
-#if (HWY_TARGETS & HWY_NEON) && HWY_ARCH_ARM_A64
-  if (set == cpu::InstructionSet::kNeon && (supported & HWY_NEON) != 0) {
-    return &N_NEON::kPasses;
-  }
+#if HWY_ARCH_ARM_A64 && HWY_TARGET < HWY_EMU128
+  if (set == cpu::InstructionSet::kNeon) return &HWY_NAMESPACE::kPasses;
 #endif
   return nullptr;
 }
