@@ -3,8 +3,6 @@
 
 #include "cli/digests.h"
 
-#include <sys/auxv.h>
-
 #include <memory>
 #include <set>
 #include <stdexcept>
@@ -54,9 +52,7 @@ TEST(Digests, AreCheckedOnEachInstructionSetOfThisCpu) {
   if (__builtin_cpu_supports("avx512vl"))
     expected.insert(InstructionSet::kAvx512);
 #elif defined(__aarch64__)
-  // Highway's NEON target asks for the AES instructions too.
-  if ((getauxval(AT_HWCAP) & HWCAP_AES) != 0)
-    expected.insert(InstructionSet::kNeon);
+  expected.insert(InstructionSet::kNeon);
 #endif
   EXPECT_THAT(cpu::SupportedInstructionSets(),
               testing::UnorderedElementsAreArray(expected));
