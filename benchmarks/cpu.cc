@@ -47,7 +47,7 @@ void RegisterHeaderOnly(const Row& row, float* x) {
 }
 
 void RegisterAll(const Arena& arena) {
-  for (const Row& row : RowsOfSize(64 << 10)) {
+  for (const Row& row : RowsOfSize(kCacheBytes)) {
     for (const auto set : cpu::SupportedInstructionSets()) {
       RegisterOurs(row, arena, "cpu", "philox " + std::string(NameOf(set)),
                    {1, set});
@@ -71,9 +71,9 @@ void RegisterAll(const Arena& arena) {
                });
     }
   }
-  RegisterHeaderOnly(SizeRows({16 << 10})[0],
+  RegisterHeaderOnly(SizeRows({kCacheBytes / 4})[0],
                      reinterpret_cast<float*>(arena.out));
-  for (const Row& row : SizeRows({16, 1001, (1 << 20) + 1, 1 << 25})) {
+  for (const Row& row : CpuSizeRows()) {
     RegisterOurs(row, arena, "cpu", "philox", {1});
     RegisterCpuPeers(row, arena);
   }

@@ -56,6 +56,12 @@ std::vector<Row> RowsOfSize(uint64_t bytes);
 // Normal float32 at each of `sizes`.
 std::vector<Row> SizeRows(const std::vector<uint64_t>& sizes);
 
+// One core's rows: most stay in its cache, so that they time the generator.
+inline constexpr uint64_t kCacheBytes = 64 << 10;
+inline std::vector<Row> CpuSizeRows() {
+  return SizeRows({16, 1001, (1 << 20) + 1, 1 << 25});
+}
+
 struct OpRow {
   Row row;
   uint64_t bytes;  // Written; read too for a map; only read for a categorical.

@@ -57,9 +57,7 @@ PHILOX_FORCE_INLINE void FillSlots(D distribution, SamplerOf<D> sampler,
                                    Position at) {
   using Value = typename D::Value;
   Slots<D> slots(source);
-#ifdef __CUDA_ARCH__
-#pragma unroll 1
-#endif
+  PHILOX_NO_UNROLL
   for (uint32_t slot = first; slot < first + count; ++slot) {
     bool valid = true;
     if (kHasParameters<D> && layout.has_arrays) {

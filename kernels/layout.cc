@@ -61,7 +61,8 @@ void CutRuns(uint32_t piece_blocks, uint32_t k, Layout& layout) {
   layout.piece_blocks = piece_blocks;
   Axis pieces = {(BlocksPerRun(layout, k) + piece_blocks - 1) / piece_blocks,
                  {}};
-  pieces.step.piece = 1;
+  pieces.step.Move(layout.run.step, uint64_t{piece_blocks} * k);
+  pieces.step.piece = uint64_t{piece_blocks} * k;
   if (pieces.extent > 1) Insert(pieces, Distance(layout.run.step), layout);
   layout.items = 1;
   for (int d = 0; d < layout.rank; ++d) layout.items *= layout.axes[d].extent;

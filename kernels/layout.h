@@ -30,7 +30,7 @@ struct Position {
   uint64_t out;    // An address.
   uint64_t index;  // A global index; for a list, counted from the row's start.
   uint64_t row;    // An entry of the index list, or a state of the batch.
-  uint64_t piece;  // Within the run.
+  uint64_t piece;  // The elements of whole pieces before it in its run.
   uint64_t lap;    // Along the axis that a CUDA thread loops over.
   Array<uint64_t, kMaxParameters> parameters;  // Addresses; 0 for a scalar.
 
@@ -57,9 +57,9 @@ struct Axis {
 // The elements of one piece.
 struct Piece {
   uint64_t block;  // The global number of its first block.
-  uint64_t start;  // Its first element, counted along the run.
-  uint32_t skip;   // The slots of the first block that are before it.
+  uint32_t skip;   // The slots of that block that are before it.
   uint32_t count;  // May be 0: some runs straddle fewer blocks than others.
+  bool listed;     // False if the index list has a bad entry for it.
 };
 
 struct Layout {
@@ -74,28 +74,30 @@ struct Layout {
   uint32_t piece_blocks;
   uint64_t items;
 
-  // The global index at which the run through `at` starts. False if the list
-  // has a bad entry there.
-  PHILOX_FORCE_INLINE bool FindRun(const Position& at, uint64_t& index) const {
-    index = at.index;
-    if (list.indices.data == nullptr) return true;
-    const uint64_t entry = list.indices[at.row];
-    index += entry * list.values_per_index;
-    return entry < list.global_count;
-  }
-
-  // Piece `number` of the run that starts at `index`, with k values a block.
-  // `blocks` is piece_blocks, which a kernel may know at compile time.
-  PHILOX_FORCE_INLINE Piece PieceOf(uint64_t index, uint64_t number, uint32_t k,
-                                    uint32_t blocks) const {
+  // Moves `at` from an item to the first element of its piece. A run may start
+  // in the middle of a block, and then its later pieces start that much sooner.
+  // There are k values to a block, and `blocks` is piece_blocks, which a kernel
+  // may know at compile time.
+  PHILOX_FORCE_INLINE Piece Enter(Position& at, uint32_t k, uint32_t blocks,
+                                  bool with_parameters) const {
+    uint64_t index = at.index;
+    bool listed = true;
+    if (list.indices.data != nullptr) {
+      const uint64_t entry = list.indices[at.row];
+      index += entry * list.values_per_index;
+      listed = entry < list.global_count;
+    }
     const auto phase = static_cast<uint32_t>(index % k);
-    const uint64_t blocks_before = number * blocks;
-    const uint32_t skip = number == 0 ? phase : 0;
-    const uint64_t start = blocks_before * k + skip - phase;
+    const uint32_t room = blocks * k;
+    if (phase == 0 && at.piece + room <= run.extent) {
+      return {index / k, 0, room, listed};
+    }
+    const uint32_t skip = at.piece == 0 ? phase : 0;
+    const uint64_t start = at.piece - (phase - skip);
+    at.Move(run.step, start - at.piece, with_parameters);
     const uint64_t left = start < run.extent ? run.extent - start : 0;
-    const uint32_t room = blocks * k - skip;
-    return {index / k + blocks_before, start, skip,
-            left < room ? static_cast<uint32_t>(left) : room};
+    return {index / k, skip, left < room - skip ? Low(left) : room - skip,
+            listed};
   }
 };
 

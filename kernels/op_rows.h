@@ -14,9 +14,8 @@ namespace philox::internal {
 
 // For an item of DirichletPlan::rows.
 template <typename T>
-PHILOX_FORCE_INLINE DirichletRow<T> RowAt(const Layout& rows, Position at,
-                                          RowShape out, RowShape alpha) {
-  at.Move(rows.run.step, at.piece);
+PHILOX_FORCE_INLINE DirichletRow<T> RowAt(const Position& at, RowShape out,
+                                          RowShape alpha) {
   return {AsPointer<T>(at.out), out.stride, AsPointer<T>(at.parameters[0]),
           alpha.stride, out.size};
 }
@@ -49,15 +48,12 @@ struct CategoricalDraws {
   }
 
   PHILOX_FORCE_INLINE Item ItemAt(const Layout& layout, Position at) const {
-    uint64_t index = 0;
-    const bool listed = layout.FindRun(at, index);
-    const Piece piece = layout.PieceOf(index, at.piece, 1, layout.piece_blocks);
-    at.Move(layout.run.step, piece.start);
+    const Piece piece = layout.Enter(at, 1, layout.piece_blocks, true);
     return {{AsPointer<T>(at.parameters[0]), stride},
             layout.origin.parameters[1] != 0
                 ? *AsPointer<Real>(at.parameters[1])
                 : temperature,
-            listed,
+            piece.listed,
             piece.block,
             at.out,
             piece.count};

@@ -65,11 +65,14 @@ PHILOX_FORCE_INLINE constexpr uint32_t Xor3(uint32_t a, uint32_t b,
 
 // Over any `Word` that has MulWide, Xor3 and +: one word, or a vector of them.
 template <typename Word, typename Key>
-PHILOX_FORCE_INLINE constexpr Array<Word, 4> Round(const Array<Word, 4>& x,
-                                                   Key key0, Key key1) {
+PHILOX_FORCE_INLINE constexpr void Round(Array<Word, 4>& x, Key key0,
+                                         Key key1) {
   const auto p = MulWide(x[0], kMultiplier0);
   const auto q = MulWide(x[2], kMultiplier1);
-  return {Xor3(q.high, x[1], key0), q.low, Xor3(p.high, x[3], key1), p.low};
+  x[0] = Xor3(q.high, x[1], key0);
+  x[1] = q.low;
+  x[2] = Xor3(p.high, x[3], key1);
+  x[3] = p.low;
 }
 
 template <int kRounds, typename Word, typename Key>
@@ -77,7 +80,7 @@ PHILOX_FORCE_INLINE constexpr Array<Word, 4> Rounds(Array<Word, 4> x, Key key0,
                                                     Key key1) {
   PHILOX_UNROLL
   for (int round = 0; round < kRounds; ++round) {
-    x = Round(x, key0, key1);
+    Round(x, key0, key1);
     key0 = key0 + kKeyStep0;
     key1 = key1 + kKeyStep1;
   }

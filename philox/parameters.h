@@ -29,7 +29,10 @@ struct Limits {
 
   // False for NaN.
   PHILOX_FORCE_INLINE bool Contain(T value) const {
-    return math::Exact<T>(value) >= min && math::Exact<T>(value) <= max;
+    // No short circuit, which on a GPU costs more than it saves.
+    const bool above = math::Exact<T>(value) >= min;
+    const bool below = math::Exact<T>(value) <= max;
+    return above && below;
   }
   PHILOX_FORCE_INLINE bool Contain(Complex<T> value) const {
     return Contain(value.re) && Contain(value.im);
@@ -73,13 +76,16 @@ PHILOX_FORCE_INLINE constexpr Limits<double> Probability() {
 namespace internal {
 
 struct LimitsCheck {
+  bool all_inside = true;
   unsigned outside = 0;  // Bit i is parameter i.
   int index = 0;
 
   template <typename T, typename Allowed>
   PHILOX_FORCE_INLINE void operator()(const char* /*name*/, const T& value,
                                       const Allowed& limits) {
-    outside |= (limits.Contain(value) ? 0u : 1u) << index++;
+    const bool inside = limits.Contain(value);
+    all_inside = all_inside && inside;
+    outside |= (inside ? 0u : 1u) << index++;
   }
 };
 
@@ -127,7 +133,7 @@ template <typename D>
 PHILOX_FORCE_INLINE bool IsValid(D distribution) {
   internal::LimitsCheck check;
   internal::VisitParameters(distribution, check);
-  return check.outside == 0 && internal::ConflictIn(distribution) == nullptr;
+  return check.all_inside && internal::ConflictIn(distribution) == nullptr;
 }
 
 // What an element holds when its parameters are not valid: one fixed NaN, the
@@ -135,12 +141,10 @@ PHILOX_FORCE_INLINE bool IsValid(D distribution) {
 template <typename T>
 PHILOX_FORCE_INLINE T InvalidValue() {
   using internal::BitCast;
-  if constexpr (internal::kIsSame<T, float>) {
-    return BitCast<T>(uint32_t{0x7FC00000});
-  } else if constexpr (internal::kIsSame<T, double>) {
-    return BitCast<T>(uint64_t{0x7FF8000000000000});
-  } else if constexpr (internal::kIsFloat16<T>) {
-    return {T::kInfinity | 1 << (T::kFractionBits - 1)};
+  if constexpr (internal::kIsFloat<T> || internal::kIsFloat16<T>) {
+    // All ones but the sign, as a GPU's own instructions make it.
+    return BitCast<T>(static_cast<internal::UnsignedLike<T>>(
+        ~uint64_t{0} >> (65 - 8 * sizeof(T))));
   } else if constexpr (internal::kIsComplex<T>) {
     return {InvalidValue<RealOf<T>>(), InvalidValue<RealOf<T>>()};
   } else if constexpr (internal::kIsSame<T, bool> || __is_class(T)) {

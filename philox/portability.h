@@ -27,6 +27,13 @@
 // for the instruction set of the SIMD kernel that calls it.
 #define PHILOX_FORCE_INLINE __attribute__((always_inline)) PHILOX_DEVICE_INLINE
 
+// For a loop whose body is too large to repeat.
+#ifdef __CUDA_ARCH__
+#define PHILOX_NO_UNROLL _Pragma("unroll 1")
+#else
+#define PHILOX_NO_UNROLL
+#endif
+
 // Arrays stay in registers only if every loop over them is unrolled.
 #if defined(__CUDA_ARCH__) || defined(__clang__)
 #define PHILOX_UNROLL _Pragma("unroll")

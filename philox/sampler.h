@@ -21,7 +21,11 @@
 // Whole-block: plain scalar code, and the easiest to write.
 //   Array<Value, k> Values(const Source&) const;
 //
-// U, F and V are math::Lanes, so the first two kinds are also SIMD code.
+// U, F and V are math::Lanes, so the first two kinds are also SIMD code. For
+// arrays of parameters to run as SIMD too, a distribution whose parameters are
+// all floats, and cannot conflict while under 1e12 in size, may add:
+//   static constexpr int kLaneParameters = 2;
+//   static SamplerOn<F> PrepareLanes(const Array<F, 2>& parameters);
 
 #ifndef PHILOX_SAMPLER_H_
 #define PHILOX_SAMPLER_H_
@@ -88,6 +92,12 @@ PHILOX_FORCE_INLINE auto Prepare(const D& distribution) {
 
 template <typename D>
 using SamplerOf = decltype(Prepare(Instance<D>()));
+
+template <typename D, typename = void>
+inline constexpr int kLaneParameters = 0;
+template <typename D>
+inline constexpr int kLaneParameters<D, Void<decltype(D::kLaneParameters)>> =
+    D::kLaneParameters;
 
 enum class SamplerKind { kDirect, kRetrying, kWholeBlock };
 

@@ -19,15 +19,17 @@ void FillOnCpu(const AnyDirichlet& op, const StateInput& state,
     using T = decltype(zero);
     const ScaledLogGamma<T> gamma;
     const SamplerOf<ScaledLogGamma<T>> unused = {};
-    RunTiles(
-        plan.gammas, state, passes,
-        {&gamma, &unused, nullptr, FillSegment<ScaledLogGamma<T>>, true, 32},
-        options.threads);
+    RunTiles(plan.gammas, state, passes,
+             {&gamma, &unused,
+              passes.array_transform(
+                  ArrayDistributions::IndexOf<ScaledLogGamma<T>>()),
+              FillSegment<ScaledLogGamma<T>>, true, 8},
+             options.threads);
     if (plan.gammas.out.size == 0) return;
     ParallelFor(plan.rows.items, 2 * plan.gammas.out.size, options.threads,
                 [&](uint64_t begin, uint64_t end) {
                   ForEachItem(plan.rows, begin, end, [&](const Position& at) {
-                    RowAt<T>(plan.rows, at, plan.out, plan.alpha).Normalize();
+                    RowAt<T>(at, plan.out, plan.alpha).Normalize();
                   });
                 });
   });

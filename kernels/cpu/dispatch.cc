@@ -40,6 +40,7 @@ constexpr internal::Passes kScalarPasses = {
     },
     [] {},
     [](int /*catalog_index*/) -> internal::Transform { return nullptr; },
+    [](int /*index*/) -> internal::Transform { return nullptr; },
     &kScalarOps,
 };
 

@@ -15,8 +15,10 @@ void FillOnCpu(const AnyDistribution& distribution, const StateInput& state,
   const int index = distribution.type.catalog_index;
   const ScalarKernel& scalar =
       index < 0 ? *own_kernel : ListedScalarKernel(index);
-  const Transform transform =
-      index < 0 || plan.layout.has_arrays ? nullptr : passes.transform(index);
+  const Transform transform = index < 0 ? nullptr
+                              : plan.layout.has_arrays
+                                  ? passes.array_transform(index)
+                                  : passes.transform(index);
   const auto run = [&](const void* sampler) {
     RunTiles(plan, state, passes,
              {distribution.scalars, sampler, transform, scalar.fill, true,

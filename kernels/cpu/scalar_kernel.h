@@ -12,6 +12,7 @@
 #include "philox/kernels/descriptor.h"
 #include "philox/kernels/fill_block.h"
 #include "philox/kernels/layout.h"
+#include "philox/ops/dirichlet.h"
 #include "philox/sampler.h"
 
 namespace philox::internal {
@@ -79,6 +80,37 @@ __attribute__((noinline)) void SettleTile(const void* erased_sampler,
     const size_t block = rejected[i] / kValuesPerBlock<D>;
     static_cast<Value*>(out)[rejected[i]] = SettleRejected<Value>(
         sampler, words[block], keys[block], rejected[i] % kValuesPerBlock<D>);
+  }
+}
+
+// The catalog, then the gammas of a Dirichlet.
+using ArrayDistributions =
+    Concat<Distributions, Over<ScaledLogGamma, FloatTypes>>;
+
+// Redoes the slots of a tile that a transform of parameter arrays left.
+template <typename D>
+__attribute__((noinline)) void RedoTile(const TileParameters& parameters,
+                                        const Block* words,
+                                        const TileKeys& keys,
+                                        const uint16_t* left, size_t count,
+                                        void* out) {
+  using Value = typename D::Value;
+  constexpr int kK = kValuesPerBlock<D>;
+  D distribution = Unerase<D>(parameters.distribution);
+  for (size_t i = 0; i < count; ++i) {
+    Position at = {};
+    Position origin = {};
+    for (int p = 0; p < kLaneParameters<D>; ++p) {
+      origin.parameters[p] = AddressOf(parameters.arrays[p]);
+      at.parameters[p] = origin.parameters[p] + left[i] * sizeof(RealOf<Value>);
+    }
+    ParameterReader reader = {origin, at};
+    VisitParameters(distribution, reader);
+    const Source source = {words[left[i] / kK], {0, keys[left[i] / kK]}, 0};
+    static_cast<Value*>(out)[left[i]] =
+        IsValid(distribution)
+            ? SampleSlot<D>(Prepare(distribution), source, left[i] % kK)
+            : InvalidValue<Value>();
   }
 }
 

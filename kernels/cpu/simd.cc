@@ -37,9 +37,12 @@
 #if HWY_TARGET == HWY_AVX2 || HWY_TARGET == HWY_AVX3 || \
     (HWY_ARCH_ARM_A64 && HWY_TARGET < HWY_EMU128)
 
+// clang-format off
 #include "philox/kernels/cpu/simd_isa-inl.h"
 #include "philox/kernels/cpu/simd_philox-inl.h"
 #include "philox/kernels/cpu/simd_transform-inl.h"
+#include "philox/kernels/cpu/simd_arrays-inl.h"
+// clang-format on
 
 HWY_BEFORE_NAMESPACE();
 namespace philox::internal::HWY_NAMESPACE {
@@ -65,6 +68,10 @@ Transform ListedTransform(int catalog_index) {
   return FindTransform(catalog_index, Distributions{});
 }
 
+Transform ArrayTransform(int index) {
+  return FindArrayTransform(index, ArrayDistributions{});
+}
+
 struct ThisTarget {
   template <typename Loop, typename... Arguments>
   HWY_FLATTEN static void Run(Arguments... arguments) {
@@ -73,8 +80,9 @@ struct ThisTarget {
 };
 constexpr OpLoops kOps = OpLoops::For<ThisTarget>();
 
-constexpr Passes kPasses = {Consecutive,     Gathered,        Stream,
-                            FinishStreaming, ListedTransform, &kOps};
+constexpr Passes kPasses = {
+    Consecutive,     Gathered,       Stream, FinishStreaming,
+    ListedTransform, ArrayTransform, &kOps};
 
 }  // namespace
 }  // namespace philox::internal::HWY_NAMESPACE

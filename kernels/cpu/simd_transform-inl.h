@@ -71,51 +71,92 @@ HWY_FLATTEN void TransformDirect(const void* erased, const Block* words,
   }
 }
 
-// Makes every slot's first attempt on vectors. The few that fail go on in
-// scalar code.
+// The words of a tile's first attempts. Retry blocks are made when first
+// needed.
+template <typename S>
+class FirstAttempts {
+ public:
+  FirstAttempts(const Block* words, const TileKeys& keys, uint32_t blocks)
+      : words_(words), keys_(keys), blocks_(blocks) {}
+
+  auto At(size_t slot, int count) {
+    using Lane = typename S::Lane;
+    for (; ready_ < count; ++ready_) MakeRetries();
+    AttemptWords<Simd<Lane>, S::kMaxWords> attempt;
+    PHILOX_UNROLL
+    for (int t = 0; t < S::kMaxWords; ++t) {
+      attempt.words[t] = LoadSlots<Lane, typename S::Word>(
+          t != 0 && t < count ? retries_[t] : words_, slot);
+    }
+    attempt.first = attempt[0];
+    attempt.attempt = 0;
+    return attempt;
+  }
+
+ private:
+  HWY_NOINLINE void MakeRetries() {
+    Gathered(words_, keys_, ready_, blocks_, retries_[ready_]);
+  }
+
+  HWY_ALIGN Block retries_[S::kMaxWords][kTileBlocks];
+  const Block* words_;
+  const TileKeys& keys_;
+  uint32_t blocks_;
+  int ready_ = 1;
+};
+
+// The slots of a tile that scalar code must finish.
+template <typename D>
+struct Leftovers {
+  uint16_t slots[kTileBlocks * kValuesPerBlock<D>];
+  size_t count = 0;
+
+  template <typename Mask>
+  void Add(size_t first, const Mask& done) {
+    for (uint64_t bits = Isa::ToBits(!done); bits != 0; bits &= bits - 1) {
+      slots[count++] = static_cast<uint16_t>(first + __builtin_ctzll(bits));
+    }
+  }
+};
+
 template <typename D>
 HWY_FLATTEN void TransformRetrying(const void* erased, const Block* words,
                                    const TileKeys& keys, uint32_t blocks,
                                    void* out) {
   using S = SamplerOf<D>;
-  using Word = typename S::Word;
-  using Lane = typename S::Lane;
-  constexpr size_t kLanes = Isa::kLanes<Lane>;
-  constexpr size_t kK = kValuesPerBlock<D>;
   const S sampler = *static_cast<const S*>(erased);
-
-  HWY_ALIGN Block retries[S::kMaxWords][kTileBlocks];
-  const Block* chain[S::kMaxWords] = {words};
-  for (int t = 1; t < S::kMaxWords; ++t) {
-    chain[t] = t < sampler.words() ? retries[t] : words;
-    if (t < sampler.words()) Gathered(words, keys, t, blocks, retries[t]);
-  }
-
-  uint16_t rejected[kTileBlocks * kK];
-  size_t rejections = 0;
-  for (size_t i = 0; i < blocks * kK; i += kLanes) {
-    AttemptWords<Simd<Lane>, S::kMaxWords> attempt;
-    PHILOX_UNROLL
-    for (int t = 0; t < S::kMaxWords; ++t) {
-      attempt.words[t] = LoadSlots<Lane, Word>(chain[t], i);
-    }
-    attempt.first = attempt[0];
-    attempt.attempt = 0;
-    const auto trial = sampler.Attempt(attempt);
+  FirstAttempts<S> attempts(words, keys, blocks);
+  Leftovers<D> rejected;
+  for (size_t i = 0; i < blocks * kValuesPerBlock<D>;
+       i += Isa::kLanes<typename S::Lane>) {
+    const auto trial = sampler.Attempt(attempts.At(i, sampler.words()));
     StoreValues<typename D::Value>(trial.value, out, i);
-    for (uint64_t bits = Isa::ToBits(!trial.accepted); bits != 0;
-         bits &= bits - 1) {
-      rejected[rejections++] = static_cast<uint16_t>(i + __builtin_ctzll(bits));
-    }
+    rejected.Add(i, trial.accepted);
   }
-  if (rejections != 0) {
-    SettleTile<D>(erased, words, keys, rejected, rejections, out);
+  if (rejected.count != 0) {
+    SettleTile<D>(erased, words, keys, rejected.slots, rejected.count, out);
+  }
+}
+
+// Bernoulli's bools, eight to a byte.
+inline void TransformPackedBits(const void* erased, const Block* words,
+                                const TileKeys& keys, uint32_t blocks,
+                                void* out) {
+  uint64_t bools[kTileBlocks];
+  TransformRetrying<Bernoulli>(
+      &static_cast<const BernoulliBits::Sampler*>(erased)->bit, words, keys,
+      blocks, bools);
+  for (uint32_t i = 0; i < blocks; ++i) {
+    // The product moves bit 8 b to bit 56 + b.
+    static_cast<uint8_t*>(out)[i] = (bools[i] * 0x0102040810204080) >> 56;
   }
 }
 
 template <typename D>
 constexpr Transform TransformOf() {
-  if constexpr (kKindOf<D> == SamplerKind::kWholeBlock) {
+  if constexpr (kIsSame<D, BernoulliBits>) {
+    return TransformPackedBits;
+  } else if constexpr (kKindOf<D> == SamplerKind::kWholeBlock) {
     return nullptr;
   } else if constexpr (kIsRawBits<D>) {
     return CopyWords;

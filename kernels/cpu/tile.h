@@ -39,6 +39,13 @@ struct TileKeys {
 using Transform = void (*)(const void* sampler, const Block* words,
                            const TileKeys& keys, uint32_t blocks, void* out);
 
+// What a transform of parameter arrays takes in place of a sampler.
+struct TileParameters {
+  static constexpr int kMost = 2;
+  const void* distribution;
+  const void* arrays[kMost];  // An entry for each slot; null for a scalar.
+};
+
 struct OpLoops;
 
 // The code for one instruction set.
@@ -53,6 +60,8 @@ struct Passes {
   void (*finish_streaming)();
   // For a place in the catalog; null if that type has only scalar code.
   Transform (*transform)(int catalog_index);
+  // The same with TileParameters, for a place in ArrayDistributions.
+  Transform (*array_transform)(int index);
   const OpLoops* ops;
 };
 

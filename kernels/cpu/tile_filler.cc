@@ -28,16 +28,12 @@ class TileFiller {
         k_(fill.plan.per_block),
         value_size_(fill.plan.out.element_size) {}
 
-  void Add(const Position& run_start) {
+  void Add(const Position& item) {
     const Layout& layout = fill_.plan.layout;
-    uint64_t index = 0;
-    layout.FindRun(run_start, index);
-    Segment segment = {
-        layout.PieceOf(index, run_start.piece, k_, layout.piece_blocks),
-        fill_.state.ForRow(run_start.row), run_start};
+    Segment segment = {{}, fill_.state.ForRow(item.row), item};
+    segment.piece =
+        layout.Enter(segment.at, k_, layout.piece_blocks, layout.has_arrays);
     if (segment.piece.count == 0) return;
-    segment.at.Move(layout.run.step, segment.piece.start, layout.has_arrays);
-
     if (!work_.reads_words) return Deliver(segment, 0);
 
     const uint32_t blocks = BlocksOf(segment.piece);
@@ -59,7 +55,14 @@ class TileFiller {
                            fill_.state.batch ? keys_ : nullptr};
     fill_.passes.gathered(counters_, keys, 0, blocks, words_);
     if (work_.transform != nullptr) {
-      work_.transform(work_.sampler, words_, keys, blocks, values_);
+      for (uint32_t i = 0, block = 0; i < queued_segments_; ++i) {
+        GatherParameters(queue_[i], block,
+                         i + 1 == queued_segments_
+                             ? blocks
+                             : block + BlocksOf(queue_[i].piece));
+        block += BlocksOf(queue_[i].piece);
+      }
+      work_.transform(Sampler(), words_, keys, blocks, values_);
     } else {
       std::fill_n(words_ + blocks, kGranuleBlocks, Block{});
     }
@@ -75,6 +78,32 @@ class TileFiller {
     return (piece.skip + piece.count + k_ - 1) / k_;
   }
 
+  const void* Sampler() const {
+    return fill_.plan.layout.has_arrays ? &tile_parameters_ : work_.sampler;
+  }
+
+  // Lines a segment's parameters up with blocks [first, end) of the tile. The
+  // slots that it does not cover get copies of its first element's.
+  void GatherParameters(const Segment& segment, uint32_t first, uint32_t end) {
+    const Layout& layout = fill_.plan.layout;
+    if (!layout.has_arrays) return;
+    const size_t size = sizeof(Block) / k_;
+    const uint32_t skip = segment.piece.skip;
+    const uint32_t used = skip + segment.piece.count;
+    tile_parameters_.distribution = work_.context;
+    for (int p = 0; p < TileParameters::kMost; ++p) {
+      const uint64_t from = segment.at.parameters[p];
+      tile_parameters_.arrays[p] = from == 0 ? nullptr : parameters_[p];
+      if (from == 0) continue;
+      const uint64_t to = AddressOf(parameters_[p] + first);
+      CopyStrided(from, 0, to, size, size, skip);
+      CopyStrided(from, layout.run.step.parameters[p], to + skip * size, size,
+                  size, segment.piece.count);
+      CopyStrided(from, 0, to + used * size, size, size,
+                  (end - first) * k_ - used);
+    }
+  }
+
   void FillAlone(const Segment& segment, const State& first, uint32_t blocks) {
     const bool straight_to_out = !fill_.streaming &&
                                  segment.piece.count == blocks * k_ &&
@@ -86,7 +115,8 @@ class TileFiller {
     } else {
       fill_.passes.consecutive(first, blocks, words_);
       if (work_.transform != nullptr) {
-        work_.transform(work_.sampler, words_, {first.key}, blocks, values);
+        GatherParameters(segment, 0, blocks);
+        work_.transform(Sampler(), words_, {first.key}, blocks, values);
       }
     }
     if (!straight_to_out || work_.transform == nullptr) Deliver(segment, 0);
@@ -129,6 +159,8 @@ class TileFiller {
   alignas(64) char values_[kTileBlocks * kMaxBytesPerBlock];
   alignas(64) Block counters_[kTileBlocks];
   alignas(64) Block keys_[kTileBlocks];
+  alignas(64) Block parameters_[TileParameters::kMost][kTileBlocks];
+  TileParameters tile_parameters_;
   union {  // Left unconstructed: a small fill would spend its time on that.
     Segment queue_[kMaxSegments];
   };

@@ -3,30 +3,33 @@
 
 #include "philox/distributions/all.h"
 #include "philox/kernels/cuda/device_fill.h"
+#include "philox/kernels/cuda/flat_kernel.cuh"
 #include "philox/kernels/cuda/launcher.cuh"
 
 namespace philox::internal {
 namespace {
 
 template <typename D>
-constexpr Launcher LauncherIfHere() {
+constexpr Launchers LaunchersIfHere() {
   if constexpr (kCatalogIndex<D> % kCatalogParts == PHILOX_CATALOG_PART) {
-    return LaunchFill<D>;
+    Launchers launchers = kLaunchers<D>;
+    launchers.flat = LaunchFlat<D>;
+    return launchers;
   } else {
-    return nullptr;
+    return {};
   }
 }
 
 template <typename... Ds>
-Launcher Find(int catalog_index, TypeList<Ds...> /*list*/) {
-  static constexpr Launcher kLaunchers[] = {LauncherIfHere<Ds>()...};
-  return kLaunchers[catalog_index];
+Launchers Find(int catalog_index, TypeList<Ds...> /*list*/) {
+  static constexpr Launchers kHere[] = {LaunchersIfHere<Ds>()...};
+  return kHere[catalog_index];
 }
 
 }  // namespace
 
 template <>
-Launcher ListedLauncher<PHILOX_CATALOG_PART>(int catalog_index) {
+Launchers ListedLaunchers<PHILOX_CATALOG_PART>(int catalog_index) {
   return Find(catalog_index, Distributions{});
 }
 

@@ -46,7 +46,7 @@ class CounterLine {
     Block x = {q.high ^ keys_[0][1], q.low, p.low ^ keys_[1][1], 0};
 #pragma unroll
     for (int round = 2; round < 10; ++round) {
-      x = Round(x, keys_[0][round], keys_[1][round]);
+      Round(x, keys_[0][round], keys_[1][round]);
     }
     return x;
   }

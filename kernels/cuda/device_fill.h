@@ -1,4 +1,4 @@
-// What the host hands to a fill kernel, and the shapes of the two kernels.
+// What the host hands to a fill kernel, and the shapes of the kernels.
 
 #ifndef PHILOX_KERNELS_CUDA_DEVICE_FILL_H_
 #define PHILOX_KERNELS_CUDA_DEVICE_FILL_H_
@@ -19,9 +19,9 @@ inline constexpr int kWarpSize = 32;
 // The general kernel gives each thread one block at a time.
 inline constexpr int kGeneralThreads = 256;
 
-// The run kernel gives each warp one piece, and each lane a chunk of it in each
-// round: enough whole blocks for at least one 16-byte store.
-inline constexpr int kRunWarps = 4;
+// The run kernel shares a piece among warps, and gives each lane a chunk in
+// each round: enough whole blocks for at least one 16-byte store.
+inline constexpr int kMaxRunWarps = 4;
 inline constexpr int kMaxRunRounds = 64;
 
 // 0 if the run kernel cannot serve such blocks.
@@ -55,6 +55,7 @@ struct DeviceFill {
   Array<Divisor, kMaxRank + 1> divisors;  // By the extent of each axis.
   Axis loop;  // A thread of the general kernel steps until lap reaches extent.
   Layout layout;
+  uint32_t warp_blocks = 0;  // The share of a warp of the run kernel.
 
   void SetDivisors() {
     for (int d = 0; d < layout.rank; ++d) {
@@ -62,26 +63,38 @@ struct DeviceFill {
     }
   }
 
-  PHILOX_FORCE_INLINE Position Locate(uint64_t item,
-                                      bool with_parameters) const {
+  // `Item` is uint32_t for the number of a thread block, which is below 2^31.
+  template <typename Item>
+  PHILOX_FORCE_INLINE Position Locate(Item item, bool with_parameters) const {
     Position at = layout.origin;
-#ifdef __CUDA_ARCH__
-#pragma unroll 1
-#endif
+    PHILOX_NO_UNROLL
     for (int d = 0; d < layout.rank; ++d) {
       const Axis& axis = layout.axes[d];
-      if (item >> 31 == 0) {
+      if (sizeof(Item) == 4 || item >> 31 == 0) {
         const uint32_t rest = divisors[d].Divide(Low(item));
         at.Move(axis.step, Low(item) - rest * Low(axis.extent),
                 with_parameters);
         item = rest;
       } else {
         at.Move(axis.step, item % axis.extent, with_parameters);
-        item /= axis.extent;
+        item = static_cast<Item>(item / axis.extent);
       }
     }
     return at;
   }
+};
+
+// Thread blocks of the flat kernel that any multiprocessor can hold.
+inline constexpr int kFlatResidents = 2;
+
+// The flat kernel serves small, contiguous outputs, where the launch is most of
+// the cost. So its argument is short, and it advances the state itself.
+struct FlatFill {
+  State value;  // Used if `words` is null.
+  StateWords words;
+  Uint128 advance;  // If not 0, the grid is one thread block or cooperative.
+  uint64_t out;
+  Piece piece;
 };
 
 enum class FillKernel { kGeneral, kRuns };
@@ -92,16 +105,30 @@ struct Geometry {
   unsigned work;      // Rounds for a warp, or blocks for a thread.
 };
 
-// Launches one distribution's kernel.
+// Launches the general kernel or the run kernel of one distribution.
 using Launcher = void (*)(const void* distribution, const DeviceFill& fill,
                           FillKernel kernel, unsigned grid,
                           const Stream& stream);
+
+// Which input arrays a run kernel takes.
+enum class ArraysInRuns { kNone, kOtherThanOutput, kAny };
+
+struct Launchers {
+  Launcher fill;
+  ArraysInRuns arrays = ArraysInRuns::kNone;
+  // Rounds for each warp of a large fill. Where memory is the limit, few keep
+  // the writes close together; elsewhere many spread the cost of setting up.
+  unsigned best_rounds = 32;
+  // Only the catalog has these, which spares users' files the grid barrier.
+  void (*flat)(const void* distribution, const FlatFill& fill, unsigned grid,
+               const Stream& stream) = nullptr;
+};
 
 // The catalog's kernels are compiled in this many parts, in parallel. Part p
 // has the types whose place in the catalog is p modulo this.
 inline constexpr int kCatalogParts = 8;
 template <int kPart>
-Launcher ListedLauncher(int catalog_index);
+Launchers ListedLaunchers(int catalog_index);
 
 }  // namespace philox::internal
 

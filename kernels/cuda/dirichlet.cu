@@ -18,7 +18,7 @@ __global__ void NormalizeKernel(const __grid_constant__ DeviceFill rows,
   const int lane = static_cast<int>(threadIdx.x) & (lanes - 1);
   const bool present = item < rows.layout.items;
   DirichletRow<T> row =
-      RowAt<T>(rows.layout, rows.Locate(present ? item : 0, true), out, alpha);
+      RowAt<T>(rows.Locate(present ? item : 0, true), out, alpha);
   if (!present) row.size = 0;
 
   math::Exact<T> peak = row.Peak(lane, lanes);
@@ -32,14 +32,6 @@ __global__ void NormalizeKernel(const __grid_constant__ DeviceFill rows,
   row.Divide(peak, sum, lane, lanes);
 }
 
-template <typename T>
-void LaunchGammas(const void* /*distribution*/, const DeviceFill& fill,
-                  FillKernel /*kernel*/, unsigned grid, const Stream& stream) {
-  using D = ScaledLogGamma<T>;
-  stream.Launch(GeneralKernel<D>, grid, kGeneralThreads, SamplerOf<D>{}, D{},
-                fill);
-}
-
 }  // namespace
 
 void FillOnDevice(const AnyDirichlet& op, const StateArgument& state,
@@ -49,7 +41,8 @@ void FillOnDevice(const AnyDirichlet& op, const StateArgument& state,
   const Stream on = OpenStream(plan.gammas, state, stream);
   VisitAmong(FloatTypes{}, "dtype", op.dtype, [&](auto zero) {
     using T = decltype(zero);
-    LaunchPlan(plan.gammas, state, LaunchGammas<T>, nullptr, on);
+    const ScaledLogGamma<T> gamma;
+    LaunchPlan(plan.gammas, state, kLaunchers<ScaledLogGamma<T>>, &gamma, on);
     if (plan.gammas.out.size == 0) return;
     DeviceFill rows = {{}, {}, {}, {}, plan.rows};
     rows.SetDivisors();

@@ -11,9 +11,9 @@ namespace philox::internal {
 namespace {
 
 template <int... kParts>
-Launcher FindLauncher(int catalog_index,
-                      std::integer_sequence<int, kParts...> /*parts*/) {
-  constexpr Launcher (*kFinders[])(int) = {ListedLauncher<kParts>...};
+Launchers FindLaunchers(int catalog_index,
+                        std::integer_sequence<int, kParts...> /*parts*/) {
+  constexpr Launchers (*kFinders[])(int) = {ListedLaunchers<kParts>...};
   return kFinders[catalog_index % kCatalogParts](catalog_index);
 }
 
@@ -26,9 +26,9 @@ void FillOnDevice(const AnyDistribution& distribution,
   const DefaultFloatMode mode;
   const Plan plan = PlanFill(distribution, state.input, out, where);
   const int index = distribution.type.catalog_index;
-  const Launcher launch =
-      index < 0 ? own_launcher
-                : FindLauncher(
+  const Launchers launch =
+      index < 0 ? Launchers{own_launcher}
+                : FindLaunchers(
                       index, std::make_integer_sequence<int, kCatalogParts>());
   LaunchPlan(plan, state, launch, distribution.scalars,
              OpenStream(plan, state, stream), geometry);

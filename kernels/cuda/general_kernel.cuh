@@ -57,12 +57,9 @@ __device__ __forceinline__ void ForEachBlock(const DeviceFill& fill,
   const State state = fill.state.ForRow(run.row);
 #pragma unroll 1
   for (; run.lap < fill.loop.extent; run.Move(fill.loop.step, 1, has_arrays)) {
-    uint64_t index;
-    const bool listed = layout.FindRun(run, index);
-    const Piece piece = layout.PieceOf(index, run.piece, kK, 1);
     Position at = run;
-    at.Move(layout.run.step, piece.start, has_arrays);
-    if (!listed) {
+    const Piece piece = layout.Enter(at, kK, 1, has_arrays);
+    if (!piece.listed) {
       StoreInvalid<Value>(at.out, layout.run.step.out, 0, piece.count, 1);
     } else if (piece.count != 0) {
       body(Source::At(state, piece.block), piece, at);
@@ -82,7 +79,7 @@ __device__ inline void AdvanceIfAlone(const DeviceFill& fill) {
 }
 
 template <typename D>
-__global__ void __launch_bounds__(kGeneralThreads)
+__global__ void __launch_bounds__(kGeneralThreads, 3)
     GeneralKernel(const __grid_constant__ SamplerOf<D> sampler,
                   const __grid_constant__ D distribution,
                   const __grid_constant__ DeviceFill fill) {

@@ -7,28 +7,46 @@ namespace philox::internal {
 namespace {
 
 // Tuned on an H100. They change the speed only.
-constexpr uint64_t kBusyWarps = 4096;     // Enough to fill a large GPU.
-constexpr uint64_t kMinRunRounds = 4;     // Shorter runs cost too much set-up.
+constexpr uint64_t kBusyWarps = 4096;      // Enough to fill a large GPU.
+constexpr uint64_t kMinRunRounds = 4;      // Shorter runs cost too much set-up.
+constexpr uint64_t kCoalescedThreads = 8;  // A cache line of 16-byte stores.
+constexpr uint64_t kMaxFlatBlocks = 1
+                                    << 19;  // Beyond, a second launch is free.
 constexpr uint64_t kLoneBlockWork = 2;    // Blocks a thread, to save a launch.
 constexpr uint64_t kMaxGeneralWork = 16;  // Blocks a thread in a large fill.
 
 // The blocks in one round of the run kernel, or 0 if it cannot serve this fill.
-uint64_t RoundBlocks(const Plan& plan) {
+uint64_t RoundBlocks(const Plan& plan, const Launchers& launch) {
+  const Layout& layout = plan.layout;
   const size_t size = plan.out.element_size;
-  if (plan.layout.has_arrays || plan.layout.run.step.out != size) return 0;
+  // A retry there reads its parameter after the output is written.
+  const bool in_place = layout.origin.parameters[0] == layout.origin.out ||
+                        layout.origin.parameters[1] == layout.origin.out;
+  if (layout.run.step.out != size ||
+      (layout.has_arrays && launch.arrays != ArraysInRuns::kAny &&
+       (launch.arrays == ArraysInRuns::kNone || in_place))) {
+    return 0;
+  }
   return uint64_t{kWarpSize} * ChunkBlocks(plan.per_block * size);
 }
 
-Geometry ChooseGeometry(const Plan& plan) {
+bool IsFlat(const Plan& plan, const StateInput& state) {
+  const Layout& layout = plan.layout;
+  return layout.rank == 0 && !layout.has_arrays && !state.batch &&
+         layout.list.indices.data == nullptr &&
+         (layout.run.step.out == plan.out.element_size || plan.out.size == 1) &&
+         plan.out.size <= kMaxFlatBlocks * plan.per_block;
+}
+
+Geometry ChooseGeometry(const Plan& plan, const Launchers& launch) {
   const uint64_t run_blocks = BlocksPerRun(plan.layout, plan.per_block);
   const uint64_t blocks = plan.out.size / plan.layout.run.extent * run_blocks;
-  const uint64_t round_blocks = RoundBlocks(plan);
+  const uint64_t round_blocks = RoundBlocks(plan, launch);
   if (round_blocks != 0 && run_blocks >= kMinRunRounds * round_blocks &&
       blocks >= kBusyWarps * round_blocks) {
-    static const int kCap = getenv("RR") ? atoi(getenv("RR")) : 32;
     return {FillKernel::kRuns,
             static_cast<unsigned>(std::clamp<uint64_t>(
-                blocks / round_blocks / kBusyWarps, 2, kCap))};
+                blocks / round_blocks / kBusyWarps, 2, launch.best_rounds))};
   }
   const uint64_t work =
       blocks <= kLoneBlockWork * kGeneralThreads
@@ -52,12 +70,70 @@ void ShareOutAxis(uint64_t work, DeviceFill& fill) {
     }
   }
   if (chosen == nullptr) return;
-  const uint64_t threads = (chosen->extent + work - 1) / work;
+  // Neighbouring threads must still write neighbouring memory.
+  const uint64_t least =
+      chosen == layout.axes ? std::min(chosen->extent, kCoalescedThreads) : 1;
+  const uint64_t threads = std::max((chosen->extent + work - 1) / work, least);
   chosen->step.lap = 1;
   fill.loop = {chosen->extent, {}};
   fill.loop.step.Move(chosen->step, threads);
   layout.items = layout.items / chosen->extent * threads;
   chosen->extent = threads;
+}
+
+// Gives each warp of the run kernel about `rounds` rounds, evened out so that
+// no warp is left with a run's last few blocks alone.
+void ShareOutRuns(uint64_t rounds, uint64_t round_blocks, int per_block,
+                  DeviceFill& fill) {
+  const uint64_t run_rounds =
+      (BlocksPerRun(fill.layout, per_block) - 1) / round_blocks + 1;
+  const uint64_t shares =
+      std::max<uint64_t>((run_rounds + rounds / 2) / rounds, 1);
+  const uint64_t warps = shares >= kMaxRunWarps ? kMaxRunWarps
+                         : shares >= 2          ? 2
+                                                : 1;
+  const uint64_t even_shares = (shares + warps / 2) / warps * warps;
+  fill.warp_blocks = ((run_rounds - 1) / even_shares + 1) * round_blocks;
+  CutRuns(warps * fill.warp_blocks, per_block, fill.layout);
+}
+
+// Returns whether the kernel advances the state.
+bool RunFlat(const Plan& plan, const StateInput& state, const Launchers& launch,
+             const void* distribution, const Stream& stream) {
+  Position at = plan.layout.origin;
+  FlatFill flat = {
+      state.value, state.words, 0, at.out,
+      plan.layout.Enter(at, plan.per_block, kMaxFlatBlocks + 1, false)};
+  const uint64_t blocks =
+      (flat.piece.skip + flat.piece.count - 1) / plan.per_block + 1;
+  const auto run = [&](unsigned grid, bool advance) {
+    flat.advance = advance ? plan.blocks : 0;
+    launch.flat(distribution, flat, grid, stream);
+    return advance;
+  };
+  const unsigned grid = GridFor(blocks, kGeneralThreads);
+  if (!state.advance) return run(grid, false);
+  if (grid <= kLoneBlockWork) return run(1, true);
+  // In a graph, a second kernel costs no more than a cooperative launch does.
+  if (stream.capturing()) return run(grid, false);
+  int device = 0;
+  int multiprocessors = 0;
+  cuda::Check(cudaGetDevice(&device), "find the device");
+  cuda::Check(cudaDeviceGetAttribute(&multiprocessors,
+                                     cudaDevAttrMultiProcessorCount, device),
+              "count multiprocessors");
+  try {
+    return run(std::min<unsigned>(grid, kFlatResidents * multiprocessors),
+               true);
+  } catch (const cuda::Error& error) {
+    // A process that has only a share of the GPU cannot keep that many
+    // resident.
+    if (error.code() != cudaErrorCooperativeLaunchTooLarge &&
+        error.code() != cudaErrorNotSupported) {
+      throw;
+    }
+    return run(grid, false);
+  }
 }
 
 }  // namespace
@@ -76,23 +152,31 @@ Stream OpenStream(const Plan& plan, const StateArgument& state,
   return on;
 }
 
-void LaunchPlan(const Plan& plan, const StateArgument& state, Launcher launch,
-                const void* distribution, const Stream& stream,
-                std::optional<Geometry> geometry) {
+void LaunchPlan(const Plan& plan, const StateArgument& state,
+                const Launchers& launch, const void* distribution,
+                const Stream& stream, std::optional<Geometry> geometry) {
   state.Use(plan.blocks, stream, [&](const StateInput& input) {
     if (plan.out.size == 0) return false;
-    DeviceFill fill = {input, plan.blocks, {}, {}, plan.layout};
-    const auto [wanted, work] = geometry ? *geometry : ChooseGeometry(plan);
-    const uint64_t round_blocks = RoundBlocks(plan);
+    if (!geometry && launch.flat != nullptr && IsFlat(plan, input)) {
+      return RunFlat(plan, input, launch, distribution, stream);
+    }
+    const auto [wanted, work] =
+        geometry ? *geometry : ChooseGeometry(plan, launch);
+    const uint64_t round_blocks = RoundBlocks(plan, launch);
     const bool runs = wanted == FillKernel::kRuns && round_blocks != 0;
-    CutRuns(runs ? work * round_blocks : 1, plan.per_block, fill.layout);
-    if (!runs) ShareOutAxis(work, fill);
+    DeviceFill fill = {input, plan.blocks, {}, {}, plan.layout};
+    if (runs) {
+      ShareOutRuns(work, round_blocks, plan.per_block, fill);
+    } else {
+      CutRuns(1, plan.per_block, fill.layout);
+      ShareOutAxis(work, fill);
+    }
     fill.SetDivisors();
     const unsigned grid =
-        GridFor(fill.layout.items, runs ? kRunWarps : kGeneralThreads);
+        GridFor(fill.layout.items, runs ? 1 : kGeneralThreads);
     fill.state.advance &= !runs && grid == 1;
-    launch(distribution, fill, runs ? FillKernel::kRuns : FillKernel::kGeneral,
-           grid, stream);
+    launch.fill(distribution, fill,
+                runs ? FillKernel::kRuns : FillKernel::kGeneral, grid, stream);
     return fill.state.advance;
   });
 }

@@ -17,8 +17,9 @@ Stream OpenStream(const Plan& plan, const StateArgument& state,
                   cudaStream_t stream);
 
 // Chooses the kernel and its geometry, launches it, and advances the state.
-void LaunchPlan(const Plan& plan, const StateArgument& state, Launcher launch,
-                const void* distribution, const Stream& stream,
+void LaunchPlan(const Plan& plan, const StateArgument& state,
+                const Launchers& launch, const void* distribution,
+                const Stream& stream,
                 std::optional<Geometry> geometry = std::nullopt);
 
 }  // namespace philox::internal

@@ -1,8 +1,9 @@
-// Instantiates a distribution's two kernels.
+// Instantiates a distribution's general kernel and run kernel.
 
 #ifndef PHILOX_KERNELS_CUDA_LAUNCHER_CUH_
 #define PHILOX_KERNELS_CUDA_LAUNCHER_CUH_
 
+#include "philox/kernels/cuda/count_filler.cuh"
 #include "philox/kernels/cuda/device_fill.h"
 #include "philox/kernels/cuda/general_kernel.cuh"
 #include "philox/kernels/cuda/run_kernel.cuh"
@@ -12,6 +13,12 @@
 
 namespace philox::internal {
 
+// Another run kernel for each type would double the build, so only those whose
+// Prepare() is cheap get one for arrays.
+template <typename D>
+inline constexpr bool kRunsWithArrays =
+    kLaneParameters<D> != 0 || kSamplesCounts<D>;
+
 template <typename D>
 void LaunchFill(const void* erased, const DeviceFill& fill, FillKernel kernel,
                 unsigned grid, const Stream& stream) {
@@ -20,10 +27,34 @@ void LaunchFill(const void* erased, const DeviceFill& fill, FillKernel kernel,
   if (kernel == FillKernel::kGeneral) {
     stream.Launch(GeneralKernel<D>, grid, kGeneralThreads, sampler,
                   distribution, fill);
+  } else if (fill.layout.has_arrays) {
+    if constexpr (kRunsWithArrays<D>) {
+      LaunchRuns(ArrayFiller<D>{{}, distribution}, fill, grid, stream);
+    }
+  } else if constexpr (kSamplesCounts<D>) {
+    LaunchRuns(CountFiller<D>{{{}, sampler}}, fill, grid, stream);
   } else if constexpr (ChunkBlocks(sizeof(BlockValues<D>)) != 0) {
-    stream.Launch(RunKernel<D>, grid, kRunWarps * kWarpSize, sampler, fill);
+    LaunchRuns(ScalarFiller<D>{{}, sampler}, fill, grid, stream);
   }
 }
+
+// Whether a fill is so little more than Philox that memory limits it.
+template <typename D>
+inline constexpr bool kBoundByMemory = kIsRawBits<D>;
+template <typename T>
+inline constexpr bool kBoundByMemory<Uniform<T>> = sizeof(T) >= 4;
+template <typename T>
+inline constexpr bool kBoundByMemory<UniformPositive<T>> = true;
+
+template <typename D>
+inline constexpr Launchers kLaunchers = {
+    LaunchFill<D>,
+    !kRunsWithArrays<D>                  ? ArraysInRuns::kNone
+    : kKindOf<D> == SamplerKind::kDirect ? ArraysInRuns::kAny
+                                         : ArraysInRuns::kOtherThanOutput,
+    kBoundByMemory<D>   ? 8
+    : kSamplesCounts<D> ? 64
+                        : 32};
 
 }  // namespace philox::internal
 

@@ -9,7 +9,6 @@
 #include "philox/kernels/op_plans.h"
 
 namespace philox::internal {
-namespace {
 
 // The counterpart of StorePiece.
 template <typename Input, int kK>
@@ -31,37 +30,72 @@ __device__ __forceinline__ Array<Input, kK> LoadPiece(const Piece& piece,
 }
 
 template <typename Map>
-__global__ void __launch_bounds__(kGeneralThreads)
-    MapKernel(const Map map, const SamplerOf<typename Map::Noise> sampler,
-              const __grid_constant__ DeviceFill fill) {
+struct MapFiller : FillerBase<MapFiller<Map>, typename Map::Noise> {
   using Value = typename Map::Value;
-  constexpr int kK = kValuesPerBlock<typename Map::Noise>;
-  const Position& step = fill.layout.run.step;
-  ForEachBlock<Value, kK>(
+  static constexpr int kK = kValuesPerBlock<typename Map::Noise>;
+  // A later retry could find its input overwritten.
+  static constexpr bool kDefers = false;
+  static constexpr bool kRawBits = false;
+  static constexpr bool kReadsArrays = true;
+  static constexpr int kUnroll = 1;
+  Map map;
+  SamplerOf<typename Map::Noise> sampler;
+
+  __device__ __forceinline__ Array<Value, kK> Values(
+      const Source& source, const Piece& piece, const Position& at,
+      const Layout& layout) const {
+    const auto inputs = LoadPiece<typename Map::Input, kK>(
+        piece, at.parameters[kMapInput], layout.run.step.parameters[kMapInput]);
+    const auto noise = SampleBlock<typename Map::Noise>(sampler, source);
+    Array<Value, kK> values;
+#pragma unroll
+    for (int i = 0; i < kK; ++i) values[i] = ApplyMap(map, inputs[i], noise[i]);
+    return values;
+  }
+
+  template <typename Emit>
+  __device__ __forceinline__ void Try(const Source& source, const Batch& batch,
+                                      uint32_t block, const Emit& emit) const {
+    const uint32_t first = max(block * kK, batch.piece.skip);
+    const uint32_t end =
+        min((block + 1) * kK, batch.piece.skip + batch.piece.count);
+    const auto values =
+        Values(source, {0, first % kK, max(end, first) - first, true},
+               batch.At(first), batch.layout);
+#pragma unroll
+    for (int slot = 0; slot < kK; ++slot) emit(slot, values[slot], true);
+  }
+};
+
+template <typename Map>
+__global__ void __launch_bounds__(kGeneralThreads)
+    GeneralMapKernel(const MapFiller<Map> filler,
+                     const __grid_constant__ DeviceFill fill) {
+  ForEachBlock<typename Map::Value, MapFiller<Map>::kK>(
       fill, true,
       [&](const Source& source, const Piece& piece, const Position& at) {
-        const auto inputs = LoadPiece<typename Map::Input, kK>(
-            piece, at.parameters[kMapInput], step.parameters[kMapInput]);
-        const auto noise = SampleBlock<typename Map::Noise>(sampler, source);
-        Array<Value, kK> values;
-#pragma unroll
-        for (int i = 0; i < kK; ++i) {
-          values[i] = ApplyMap(map, inputs[i], noise[i]);
-        }
-        StorePiece(values, piece, at.out, step.out);
+        StorePiece(filler.Values(source, piece, at, fill.layout), piece, at.out,
+                   fill.layout.run.step.out);
       });
   AdvanceIfAlone(fill);
 }
 
+// A block of doubles is too large for it.
 template <typename Map>
-void LaunchMap(const void* erased, const DeviceFill& fill,
-               FillKernel /*kernel*/, unsigned grid, const Stream& stream) {
-  const Map& map = *static_cast<const Map*>(erased);
-  stream.Launch(MapKernel<Map>, grid, kGeneralThreads, map, Prepare(map.noise),
-                fill);
-}
+constexpr bool kRuns = ChunkBlocks(MapFiller<Map>::kK *
+                                   sizeof(typename Map::Value)) != 0;
 
-}  // namespace
+template <typename Map>
+void LaunchMap(const void* erased, const DeviceFill& fill, FillKernel kernel,
+               unsigned grid, const Stream& stream) {
+  const Map& map = *static_cast<const Map*>(erased);
+  const MapFiller<Map> filler = {{}, map, Prepare(map.noise)};
+  if (kernel == FillKernel::kGeneral) {
+    stream.Launch(GeneralMapKernel<Map>, grid, kGeneralThreads, filler, fill);
+  } else if constexpr (kRuns<Map>) {
+    LaunchRuns(filler, fill, grid, stream);
+  }
+}
 
 void FillOnDevice(const AnyMap& op, const StateArgument& state,
                   const AnyView& out, const Placement& where,
@@ -69,8 +103,8 @@ void FillOnDevice(const AnyMap& op, const StateArgument& state,
   const DefaultFloatMode mode;
   const Plan plan = PlanMap(op, state.input, out, where);
   VisitMap(op, [&](auto map) {
-    LaunchPlan(plan, state, LaunchMap<decltype(map)>, &map,
-               OpenStream(plan, state, stream));
+    LaunchPlan(plan, state, {LaunchMap<decltype(map)>, ArraysInRuns::kAny, 8},
+               &map, OpenStream(plan, state, stream));
   });
 }
 

@@ -35,8 +35,8 @@ void FillOnDevice(const AnyPermutation& op, const StateArgument& state,
   const Plan plan = PlanPermutation(op, state.input, out, where);
   const Shuffle shuffle = Shuffle::For(op.n);
   LaunchPlan(plan, state,
-             plan.out.element_size == 4 ? LaunchFill<Positions<uint32_t>>
-                                        : LaunchFill<Positions<uint64_t>>,
+             {plan.out.element_size == 4 ? LaunchFill<Positions<uint32_t>>
+                                         : LaunchFill<Positions<uint64_t>>},
              &shuffle, OpenStream(plan, state, stream));
 }
 

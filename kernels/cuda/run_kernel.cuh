@@ -1,210 +1,160 @@
-// The tuned kernel, for long runs with unit stride and scalar parameters.
+// The tuned kernel, for long runs with unit stride.
 //
-// A warp takes a piece in batches. Within a batch there is no bounds check, and
-// only the lowest counter word changes. A batch that is whole and aligned goes
-// straight to the output. Any other goes through shared memory, by the same
-// instructions, and is then copied out with aligned stores.
+// A thread block takes a piece, so all that locates it is computed in uniform
+// registers. Each warp takes its share in batches. Within a batch there is no
+// bounds check, and only the lowest counter word changes. A batch that is whole
+// and aligned goes straight to the output. Any other goes through shared
+// memory, by the same instructions, and is then copied out with aligned stores.
 
 #ifndef PHILOX_KERNELS_CUDA_RUN_KERNEL_CUH_
 #define PHILOX_KERNELS_CUDA_RUN_KERNEL_CUH_
 
 #include <cstdint>
 
-#include "philox/distributions/bits.h"
 #include "philox/kernels/cuda/counter_line.cuh"
 #include "philox/kernels/cuda/device_fill.h"
+#include "philox/kernels/cuda/fillers.cuh"
 #include "philox/kernels/cuda/general_kernel.cuh"
-#include "philox/kernels/fill_block.h"
-#include "philox/sampler.h"
+#include "philox/kernels/cuda/warp.cuh"
 
 namespace philox::internal {
 
-inline constexpr uint32_t kStageBytes = 4096;
+inline constexpr uint32_t kStageBytes = 8192;
 
-// Copies `bytes` from byte `from` of a warp's stage to any address.
-__device__ inline void CopyOut(const uint32_t* stage, uint32_t from,
-                               uint32_t bytes, uint64_t out, uint32_t lane) {
-  const uint32_t head = min(bytes, (0 - Low(out)) % 16);
-  const uint32_t vectors = (bytes - head) / 16;
-  const uint32_t edge = lane < 16 ? lane : head + 16 * vectors + lane - 16;
-  if (edge < (lane < 16 ? head : bytes)) {
-    *AsPointer<char>(out + edge) =
-        reinterpret_cast<const char*>(stage)[from + edge];
-  }
-  const uint32_t* words = stage + (from + head) / 4;
-  const uint32_t shift = (from + head) % 4 * 8;
-  uint4* const to = AsPointer<uint4>(out + head);
-#pragma unroll 2
-  for (uint32_t i = lane; i < vectors; i += kWarpSize) {
-    const uint32_t* w = words + 4 * i;
-    uint4 v = {w[0], w[1], w[2], w[3]};
-    if (shift != 0) {
-      v = {__funnelshift_r(v.x, v.y, shift), __funnelshift_r(v.y, v.z, shift),
-           __funnelshift_r(v.z, v.w, shift), __funnelshift_r(v.w, w[4], shift)};
-    }
-    to[i] = v;
-  }
-}
-
-// One lane's part of a batch.
-template <typename D>
-class Batch {
- public:
-  using Value = typename D::Value;
-  static constexpr int kK = kValuesPerBlock<D>;
-  static constexpr int kChunkBlocks = ChunkBlocks(sizeof(BlockValues<D>));
-  static constexpr int kChunkValues = kChunkBlocks * kK;
+// How a warp's work is cut, for the values of filler F.
+template <typename F>
+struct RunShape {
+  using Value = typename F::Value;
+  static constexpr int kChunkBlocks = ChunkBlocks(F::kK * sizeof(Value));
+  static constexpr int kChunkValues = kChunkBlocks * F::kK;
   static constexpr int kRoundBlocks = kWarpSize * kChunkBlocks;
   static constexpr int kRoundValues = kWarpSize * kChunkValues;
   using Chunk = Packet<Array<Value, kChunkValues>>;
 
   // Failed attempts wait, as bits of a mask, until the batch's end. A lane that
   // retried at once would stall its warp in almost every round.
-  static constexpr bool kDefers = kKindOf<D> == SamplerKind::kRetrying;
   static constexpr int kBitsPerRound = kChunkValues < 4 ? kChunkValues : 4;
   static constexpr int kValuesPerBit = kChunkValues / kBitsPerRound;
   static constexpr int kMaxRounds =
-      kDefers ? 32 / kBitsPerRound : kMaxRunRounds;
+      F::kDefers ? 64 / kBitsPerRound : kMaxRunRounds;
   static constexpr int kStageRounds = kStageBytes / kWarpSize / sizeof(Chunk);
   static constexpr int kUnroll =
-      kDefers || kChunkBlocks > 2 ? 1 : 4 / kChunkBlocks;
-
-  __device__ Batch(const SamplerOf<D>& sampler, const State& state,
-                   uint64_t block, uint32_t lane)
-      : sampler_(sampler),
-        state_(state),
-        block_(block),
-        line_(ToBlock(state.counter + block), state.key),
-        lane_(lane) {}
-
-  __device__ uint32_t MaxBlocks() const {
-    return line_.Length(kMaxRounds * kRoundBlocks);
-  }
-
-  __device__ __forceinline__ void Fill(uint32_t rounds, Chunk* first) const {
-    auto* const to =
-        AsPointer<Chunk>(Pinned(reinterpret_cast<uint64_t>(first + lane_)));
-    uint32_t failed = 0;
-#pragma unroll kUnroll
-    for (uint32_t round = 0; round < rounds; ++round) {
-      Chunk chunk;
-      failed <<= kBitsPerRound;
-#pragma unroll
-      for (int b = 0; b < kChunkBlocks; ++b) {
-        failed |= Sample(SourceAt(round, b), b * kK, chunk);
-      }
-      to[round * kWarpSize] = chunk;
-    }
-    if constexpr (kDefers) {
-      for (; failed != 0; failed &= failed - 1) {
-        const int bit = __ffs(static_cast<int>(failed)) - 1;
-        const uint32_t round = rounds - 1 - bit / kBitsPerRound;
-        Retry(round, bit % kBitsPerRound * kValuesPerBit,
-              to[round * kWarpSize]);
-      }
-    }
-  }
-
- private:
-  __device__ __forceinline__ Source SourceAt(uint32_t round, int b) const {
-    const uint32_t offset = (round * kWarpSize + lane_) * kChunkBlocks + b;
-    return {line_.At(offset), state_, block_ + offset};
-  }
-
-  // Sets k values of `chunk` from `first` on. Returns the bits of any failures.
-  __device__ __forceinline__ uint32_t Sample(const Source& source, int first,
-                                             Chunk& chunk) const {
-    uint32_t failed = 0;
-    if constexpr (kIsRawBits<D>) {
-      // Or nvcc takes the bytes apart and puts them together again.
-      chunk = BitCast<Chunk>(source.words);
-    } else if constexpr (kDefers) {
-      Slots<D> slots(source);
-#pragma unroll
-      for (int slot = 0; slot < kK; ++slot) {
-        const auto trial = sampler_.Attempt(slots.FirstAttempt(sampler_, slot));
-        chunk.values[first + slot] = ToValue<Value>(trial.value);
-        if (!trial.accepted) failed |= 1u << (first + slot) / kValuesPerBit;
-      }
-    } else {
-      const BlockValues<D> values = SampleBlock<D>(sampler_, source);
-#pragma unroll
-      for (int slot = 0; slot < kK; ++slot) {
-        chunk.values[first + slot] = values[slot];
-      }
-    }
-    return failed;
-  }
-
-  // Where a bit stands for several values, any of them may have failed.
-  __device__ __forceinline__ void Retry(uint32_t round, int first,
-                                        Chunk& chunk) const {
-    const Source source = SourceAt(round, first / kK);
-    if constexpr (kValuesPerBit == 1) {
-      chunk.values[first] =
-          SettleRejected<Value>(sampler_, source.words, state_.key, first % kK);
-    } else {
-#pragma unroll 1
-      for (int i = first; i < first + kValuesPerBit; ++i) {
-        chunk.values[i] = SampleSlot<D>(sampler_, source, i % kK);
-      }
-    }
-  }
-
-  const SamplerOf<D>& sampler_;
-  const State state_;
-  const uint64_t block_;
-  const CounterLine line_;
-  const uint32_t lane_;
+      kChunkBlocks < F::kUnroll ? F::kUnroll / kChunkBlocks : 1;
 };
 
-template <typename D>
-__global__ void __launch_bounds__(kRunWarps* kWarpSize)
-    RunKernel(const __grid_constant__ SamplerOf<D> sampler,
-              const __grid_constant__ DeviceFill fill) {
-  using B = Batch<D>;
-  using Value = typename D::Value;
-  __shared__ alignas(16) uint32_t stages[kRunWarps][kStageBytes / 4];
+template <typename F>
+__device__ __forceinline__ void FillBatch(const F& filler, const Batch& batch,
+                                          const CounterLine& line,
+                                          uint32_t rounds, void* destination) {
+  using R = RunShape<F>;
+  using Chunk = typename R::Chunk;
   const uint32_t lane = threadIdx.x % kWarpSize;
-  // The shuffle tells the compiler that what follows is the same for all lanes.
-  const uint32_t warp = __shfl_sync(~0u, threadIdx.x / kWarpSize, 0);
-  const uint64_t item = uint64_t{blockIdx.x} * kRunWarps + warp;
-  const Layout& layout = fill.layout;
-  if (item >= layout.items) return;
+  Chunk* const chunks = static_cast<Chunk*>(destination);
+  Chunk* const mine = AsPointer<Chunk>(Pinned(AddressOf(chunks + lane)));
+  const auto source = [&](uint32_t block) {
+    return Source{line.At(block), batch.state, batch.piece.block + block};
+  };
 
-  const Position at = fill.Locate(item, false);
-  uint64_t index;
-  const bool listed = layout.FindRun(at, index);
-  Piece piece = layout.PieceOf(index, at.piece, B::kK, layout.piece_blocks);
-  uint64_t out = at.out + piece.start * sizeof(Value);
-  if (!listed) {
-    return StoreInvalid<Value>(out, sizeof(Value), lane, piece.count,
-                               kWarpSize);
+  uint64_t failed = 0;
+#pragma unroll R::kUnroll
+  for (uint32_t round = 0; round < rounds; ++round) {
+    Chunk chunk;
+    uint32_t bits = 0;
+#pragma unroll
+    for (int b = 0; b < R::kChunkBlocks; ++b) {
+      const uint32_t block = (round * kWarpSize + lane) * R::kChunkBlocks + b;
+      const Source words = source(block);
+      if constexpr (F::kRawBits) {
+        // Or nvcc takes the bytes apart and puts them together again.
+        chunk = BitCast<Chunk>(words.words);
+      } else {
+        filler.Try(words, batch, block,
+                   [&](int slot, auto value, bool accepted) {
+                     chunk.values[b * F::kK + slot] = value;
+                     if (!accepted)
+                       bits |= 1u << (b * F::kK + slot) / R::kValuesPerBit;
+                   });
+      }
+    }
+    mine[round * kWarpSize] = chunk;
+    failed = failed << R::kBitsPerRound | bits;
+  }
+
+  if constexpr (F::kDefers) {
+    ShareOutBits(failed, lane, [&](uint32_t owner, int bit) {
+      const uint32_t chunk =
+          (rounds - 1 - bit / R::kBitsPerRound) * kWarpSize + owner;
+      const int first = bit % R::kBitsPerRound * R::kValuesPerBit;
+      const uint32_t block = chunk * R::kChunkBlocks + first / F::kK;
+      const Source words = source(block);
+#pragma unroll 1
+      for (int i = first; i < first + R::kValuesPerBit; ++i) {
+        chunks[chunk].values[i] = filler.template Redo<R::kValuesPerBit == 1>(
+            words, batch, block, i % F::kK);
+      }
+    });
+  }
+}
+
+template <typename F>
+__global__ void __launch_bounds__(kMaxRunWarps* kWarpSize)
+    RunKernel(const __grid_constant__ F filler,
+              const __grid_constant__ DeviceFill fill) {
+  using R = RunShape<F>;
+  using Value = typename F::Value;
+  extern __shared__ uint4 stages[];
+  const uint32_t lane = threadIdx.x % kWarpSize;
+  const uint32_t warp = threadIdx.x / kWarpSize;
+  const Layout& layout = fill.layout;
+  Position at = fill.Locate(blockIdx.x, F::kReadsArrays);
+  const Piece piece =
+      layout.Enter(at, F::kK, layout.piece_blocks, F::kReadsArrays);
+  if (!piece.listed) {
+    return StoreInvalid<Value>(at.out, sizeof(Value), threadIdx.x, piece.count,
+                               blockDim.x);
   }
   const State state = fill.state.ForRow(at.row);
+  filler.SetUp();
 
-  while (piece.count != 0) {
-    const B batch(sampler, state, piece.block, lane);
-    const uint32_t blocks = batch.MaxBlocks();
-    uint32_t count = min(piece.count, blocks * B::kK - piece.skip);
-    const bool staged =
-        piece.skip != 0 || out % 16 != 0 || count < B::kRoundValues;
-    count = staged ? min(count, B::kStageRounds * B::kRoundValues - piece.skip)
-                   : count - count % B::kRoundValues;
-    const uint32_t slots = piece.skip + count;
-    // NOLINTNEXTLINE(performance-no-int-to-ptr)
-    void* const to = staged ? stages[warp] : reinterpret_cast<void*>(out);
-    batch.Fill((slots + B::kRoundValues - 1) / B::kRoundValues,
-               static_cast<typename B::Chunk*>(to));
+  // Slots are counted from the start of the piece's first block.
+  const uint32_t share = fill.warp_blocks * F::kK;
+  const uint32_t end = min((warp + 1) * share, piece.skip + piece.count);
+  for (uint32_t slot = max(warp * share, piece.skip); slot < end;) {
+    const uint32_t skip = slot % F::kK;
+    const uint32_t element = slot - piece.skip;
+    const uint64_t block = piece.block + slot / F::kK;
+    const uint64_t out = at.out + element * sizeof(Value);
+    const CounterLine line(ToBlock(state.counter + block), state.key);
+    uint32_t count =
+        min(end - slot,
+            line.Length(R::kMaxRounds * R::kRoundBlocks) * F::kK - skip);
+    const bool staged = skip != 0 || out % 16 != 0 || count < R::kRoundValues;
+    count = staged ? min(count, R::kStageRounds * R::kRoundValues - skip)
+                   : count - count % R::kRoundValues;
+
+    Batch batch = {layout, state, at, {block, skip, count, true}};
+    batch.at.Move(layout.run.step, element, F::kReadsArrays);
+    uint4* const stage = stages + warp * (kStageBytes / sizeof(uint4));
+    filler.Choose([&](const auto& chosen) {
+      FillBatch(chosen, batch, line, (skip + count - 1) / R::kRoundValues + 1,
+                staged ? stage : AsPointer<uint4>(out));
+    });
     if (staged) {
       __syncwarp();
-      CopyOut(stages[warp], piece.skip * sizeof(Value), count * sizeof(Value),
-              out, lane);
+      CopyOut(&stage->x, skip * sizeof(Value), count * sizeof(Value), out,
+              lane);
       __syncwarp();
     }
-    piece = {piece.block + slots / B::kK, 0, 0, piece.count - count};
-    out += count * sizeof(Value);
+    slot += count;
   }
+}
+
+template <typename F>
+void LaunchRuns(const F& filler, const DeviceFill& fill, unsigned grid,
+                const Stream& stream) {
+  const unsigned warps = fill.layout.piece_blocks / fill.warp_blocks;
+  stream.Launch(RunKernel<F>, {grid, false, warps * kStageBytes},
+                warps * kWarpSize, filler, fill);
 }
 
 }  // namespace philox::internal

@@ -27,12 +27,23 @@ __device__ inline uint64_t ThreadInGrid() {
 }
 #endif
 
+struct Grid {
+  // NOLINTNEXTLINE(google-explicit-constructor): most grids are just a size.
+  Grid(unsigned blocks, bool all_resident = false, size_t shared = 0)
+      : size(blocks), cooperative(all_resident), shared_bytes(shared) {}
+
+  unsigned size;
+  bool cooperative;
+  size_t shared_bytes;
+};
+
 class Stream {
  public:
   // Throws cuda::Error if there is no driver or no GPU.
   explicit Stream(cudaStream_t stream);
 
   cudaStream_t get() const { return stream_; }
+  bool capturing() const { return capturing_; }
 
   // Refuse memory that the current device cannot reach. During capture they
   // pass anything, since a graph's own allocations are not mapped yet.
@@ -50,11 +61,17 @@ class Stream {
 
 #ifdef __CUDACC__
   template <typename... Parameters, typename... Arguments>
-  void Launch(void (*kernel)(Parameters...), unsigned grid, unsigned threads,
+  void Launch(void (*kernel)(Parameters...), Grid grid, unsigned threads,
               const Arguments&... arguments) const {
     cudaLaunchConfig_t config = {};
-    config.gridDim = grid;
+    cudaLaunchAttribute cooperative = {};
+    cooperative.id = cudaLaunchAttributeCooperative;
+    cooperative.val.cooperative = 1;
+    config.attrs = &cooperative;
+    config.numAttrs = grid.cooperative ? 1 : 0;
+    config.gridDim = grid.size;
     config.blockDim = threads;
+    config.dynamicSmemBytes = grid.shared_bytes;
     config.stream = stream_;
     cuda::Check(cudaLaunchKernelEx(&config, kernel, arguments...),
                 "launch a kernel");

@@ -30,7 +30,7 @@ struct Beta {
     using Word = internal::UnsignedLike<T>;
     using Lane = Word;
     static constexpr int kMaxWords = 6;
-    internal::GammaCore<T> a, b;
+    internal::GammaCore<math::Exact<T>> a, b;
 
     PHILOX_FORCE_INLINE int words() const {
       return a.boosted() || b.boosted() ? 6 : 4;
@@ -59,7 +59,8 @@ struct Beta {
   };
 
   PHILOX_FORCE_INLINE Sampler Prepare() const {
-    return {internal::GammaCore<T>::For(a), internal::GammaCore<T>::For(b)};
+    return {internal::GammaCore<math::Exact<T>>::For(a),
+            internal::GammaCore<math::Exact<T>>::For(b)};
   }
 };
 

@@ -23,7 +23,7 @@ struct ChiSquare {
     visit("df", df, internal::DegreesOfFreedom<T>());
   }
 
-  PHILOX_FORCE_INLINE typename Gamma<T>::Sampler Prepare() const {
+  PHILOX_FORCE_INLINE auto Prepare() const {
     return Gamma<T>{(math::Exact<T>(df) * 0.5f).raw, 2}.Prepare();
   }
 };

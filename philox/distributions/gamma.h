@@ -30,12 +30,13 @@ struct Gamma {
     return internal::OverflowConflict<T>(0, scale, reach.raw);
   }
 
-  struct Sampler {
+  template <typename X>
+  struct SamplerOn {
     using Word = internal::UnsignedLike<T>;
     using Lane = Word;
     static constexpr int kMaxWords = 3;
-    internal::GammaCore<T> core;
-    math::Exact<T> scale;
+    internal::GammaCore<X> core;
+    X scale;
 
     PHILOX_FORCE_INLINE int words() const { return core.boosted() ? 3 : 2; }
 
@@ -52,8 +53,13 @@ struct Gamma {
     }
   };
 
-  PHILOX_FORCE_INLINE Sampler Prepare() const {
-    return {internal::GammaCore<T>::For(shape), scale};
+  static constexpr int kLaneParameters = 2;
+  template <typename X>
+  PHILOX_FORCE_INLINE static SamplerOn<X> PrepareLanes(const Array<X, 2>& p) {
+    return {internal::GammaCore<X>::For(p[0]), p[1]};
+  }
+  PHILOX_FORCE_INLINE SamplerOn<math::Exact<T>> Prepare() const {
+    return PrepareLanes<math::Exact<T>>({shape, scale});
   }
 };
 

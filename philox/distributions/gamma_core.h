@@ -21,20 +21,23 @@ PHILOX_FORCE_INLINE constexpr Limits<T> DegreesOfFreedom() {
 // Marsaglia and Tsang, "A simple method for generating gamma variables" (2000):
 // d (1 + y)^3, where y = z / sqrt(9 d) and d = shape - 1/3. A shape below 1 is
 // boosted by 1, and the result shrunk by exp(-E / shape) for an exponential E.
-template <typename T>
+template <typename X>
 struct GammaCore {
-  math::Exact<T> d, c;
-  math::Exact<T> shrink_rate;  // -1 / shape if boosted, or else 0.
+  using T = typename X::Element;
+  X d, c;
+  X shrink_rate;  // -1 / shape if boosted, or else 0.
 
-  PHILOX_FORCE_INLINE static GammaCore For(math::Exact<T> shape) {
-    const math::Exact<T> d = DOf(shape);
-    return {d, 1 / Sqrt(d * 9), shape < 1 ? -1 / shape : 0};
+  PHILOX_FORCE_INLINE static GammaCore For(X shape) {
+    const X d = DOf(shape);
+    GammaCore core = {d, 1 / Sqrt(d * 9), 0};
+    if (X::Any(shape < 1)) core.shrink_rate = Select(shape < 1, -1 / shape, 0);
+    return core;
   }
-  PHILOX_FORCE_INLINE static math::Exact<T> DOf(math::Exact<T> shape) {
-    return shape + (shape < 1 ? T{2} / 3 : T{-1} / 3);
+  PHILOX_FORCE_INLINE static X DOf(X shape) {
+    return shape + Select(shape < 1, X(T{2} / 3), T{-1} / 3);
   }
 
-  PHILOX_FORCE_INLINE bool boosted() const { return shrink_rate < 0; }
+  PHILOX_FORCE_INLINE bool boosted() const { return X::Any(shrink_rate < 0); }
 
   // Proposes y. The paper's test, log u < z^2 / 2 + d (1 - v + log v) with
   // v = (1 + y)^3, cancels badly for large d. It equals the one here:

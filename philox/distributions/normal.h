@@ -15,8 +15,11 @@ namespace internal {
 template <typename U>
 PHILOX_FORCE_INLINE Array<typename U::Float, 2> BoxMuller(U radius_word,
                                                           U angle_word) {
-  const auto radius = math::FlipSign(
-      Sqrt(math::Log<-2>(math::UnitOpen(radius_word))), angle_word);
+  const auto size = Sqrt(math::Log<-2>(math::UnitOpen(radius_word)));
+  // The angle word's lowest bit becomes the sign, in one shift-and-add.
+  constexpr int kToSign = 8 * sizeof(typename U::Element) - 1;
+  const auto radius =
+      math::FromBits(math::ToBits(size) + (angle_word << kToSign));
   const auto angle = math::UnitSigned(angle_word);
   return {radius * math::CosHalfPi(angle), radius * math::SinHalfPi(angle)};
 }
@@ -56,9 +59,10 @@ struct Normal {
                            : internal::OverflowConflict(mean.im, scale, kReach);
   }
 
-  struct Sampler {
+  template <typename X>
+  struct SamplerOn {
     using Word = internal::UnsignedLike<Real>;
-    math::Exact<Real> loc, imaginary_loc, scale;
+    X loc, imaginary_loc, scale;
 
     template <typename U>
     PHILOX_FORCE_INLINE static auto Variates(U even, U odd) {
@@ -74,12 +78,20 @@ struct Normal {
     }
   };
 
+  using Sampler = SamplerOn<math::Exact<Real>>;
+
+  static constexpr int kLaneParameters = internal::kIsComplex<Value> ? 0 : 2;
+  template <typename X>
+  PHILOX_FORCE_INLINE static SamplerOn<X> PrepareLanes(const Array<X, 2>& p) {
+    return {p[0], 0, p[1]};
+  }
+
   PHILOX_FORCE_INLINE Sampler Prepare() const {
     if constexpr (internal::kIsComplex<Value>) {
       constexpr auto kSqrtHalf = static_cast<Real>(0x1.6a09e667f3bcdp-1);
       return {loc.re, loc.im, math::Exact<Real>(scale) * kSqrtHalf};
     } else {
-      return {loc, 0, scale};
+      return PrepareLanes<math::Exact<Real>>({loc, scale});
     }
   }
 };

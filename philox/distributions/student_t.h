@@ -29,7 +29,7 @@ struct StudentT {
     using Word = internal::UnsignedLike<T>;
     using Lane = Word;
     static constexpr int kMaxWords = 4;
-    internal::GammaCore<T> core;
+    internal::GammaCore<math::Exact<T>> core;
     math::Exact<T> shape;
 
     PHILOX_FORCE_INLINE int words() const { return core.boosted() ? 4 : 3; }
@@ -50,7 +50,7 @@ struct StudentT {
 
   PHILOX_FORCE_INLINE Sampler Prepare() const {
     const auto shape = math::Exact<T>(df) * 0.5f;
-    return {internal::GammaCore<T>::For(shape), shape};
+    return {internal::GammaCore<math::Exact<T>>::For(shape), shape};
   }
 };
 

@@ -29,7 +29,26 @@ PHILOX_FORCE_INLINE typename F::Unsigned RoundToFloat16(F x) {
   }
 }
 
-// Two at once, which newer GPUs do in one instruction.
+// The same as IEEE rounds: what is too large becomes infinite, and NaN 0x7FFF.
+template <typename H, typename F>
+PHILOX_FORCE_INLINE typename F::Unsigned RoundOrOverflowToFloat16(F x) {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
+  uint16_t bits;
+  if constexpr (internal::kIsSame<H, Half>) {
+    asm("cvt.rn.f16.f32 %0, %1;" : "=h"(bits) : "f"(x.raw));
+  } else {
+    asm("cvt.rn.bf16.f32 %0, %1;" : "=h"(bits) : "f"(x.raw));
+  }
+  return bits;
+#else
+  constexpr float kOverflow = internal::kIsSame<H, Half> ? 65520 : 0x1.ffp127f;
+  const auto infinity = (ToBits(x) >> 16 & 0x8000) | H::kInfinity;
+  return Select(Abs(x) < kOverflow, RoundToFloat16<H>(x),
+                Select(Abs(x) >= kOverflow, infinity, 0x7FFF));
+#endif
+}
+
+// RoundToFloat16 of two at once, which newer GPUs do in one instruction.
 template <typename H>
 PHILOX_FORCE_INLINE Array<H, 2> RoundPairToFloat16(Exact<float> a,
                                                    Exact<float> b) {

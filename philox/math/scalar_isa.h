@@ -76,7 +76,16 @@ __device__ __forceinline__ float Sqrt(float a) {
   const float root = Mul(a, inverse);
   return Fma(Fma(Negate(root), root, a), Mul(inverse, 0.5f), root);
 }
-__device__ __forceinline__ double Sqrt(double a) { return __dsqrt_rn(a); }
+__device__ __forceinline__ double Sqrt(double a) {
+  double estimate;
+  asm("rsqrt.approx.ftz.f64 %0, %1;" : "=d"(estimate) : "d"(a));
+  // A cubic step first takes the estimate from 22 bits to all 53.
+  const double error = Fma(-a, Mul(estimate, estimate), 1.0);
+  const double inverse =
+      Fma(Fma(error, 0.375, 0.5), Mul(estimate, error), estimate);
+  const double root = Mul(a, inverse);
+  return Fma(Fma(-root, root, a), Mul(inverse, 0.5), root);
+}
 
 __device__ __forceinline__ double Widen(float a) {
   double wide;

@@ -45,15 +45,16 @@ PHILOX_FORCE_INLINE typename U::Float UnitOpen(U word) {
   }
 }
 
-// [-1, 1], from the low 31 or 52 bits. The top bit is left for the caller.
+// [-1, 1]: word / 2^31 as a signed integer, rounded, or from the top 52
+// bits. The lowest bit is left for the caller; in float it only picks one of
+// two interleaved grids.
 template <typename U>
 PHILOX_FORCE_INLINE typename U::Float UnitSigned(U word) {
-  using Format = FormatOf<U>;
-  if constexpr (Format::kSingle) {
-    return SignedToFloat(word << 1) * 0x1p-31f;
+  if constexpr (FormatOf<U>::kSingle) {
+    return SignedToFloat(word) * 0x1p-31f;
   } else {
     constexpr uint64_t kTwo = 0x4000000000000000;
-    return FromBits((word & Format::kFraction) | kTwo) - 3;
+    return FromBits(word >> 12 | kTwo) - 3;
   }
 }
 

@@ -29,11 +29,12 @@ struct ScaledLogGamma {
     visit("alpha", alpha, GammaShapes<T>());
   }
 
-  struct Sampler {
+  template <typename X>
+  struct SamplerOn {
     using Word = UnsignedLike<T>;
     using Lane = Word;
     static constexpr int kMaxWords = 3;
-    GammaCore<T> core;
+    GammaCore<X> core;
 
     PHILOX_FORCE_INLINE int words() const { return core.boosted() ? 3 : 2; }
 
@@ -45,8 +46,13 @@ struct ScaledLogGamma {
     }
   };
 
-  PHILOX_FORCE_INLINE Sampler Prepare() const {
-    return {GammaCore<T>::For(alpha)};
+  static constexpr int kLaneParameters = 1;
+  template <typename X>
+  PHILOX_FORCE_INLINE static SamplerOn<X> PrepareLanes(const Array<X, 1>& p) {
+    return {GammaCore<X>::For(p[0])};
+  }
+  PHILOX_FORCE_INLINE SamplerOn<math::Exact<T>> Prepare() const {
+    return PrepareLanes<math::Exact<T>>({alpha});
   }
 };
 
@@ -79,7 +85,7 @@ struct DirichletRow {
   PHILOX_FORCE_INLINE X Exponentiate(X peak, int64_t first) const {
     X sum = 0;
     for (int64_t j = first; j < size; j += kPartials) {
-      const X gamma = GammaCore<T>::DOf(alpha[j * alpha_stride]) *
+      const X gamma = GammaCore<X>::DOf(alpha[j * alpha_stride]) *
                       math::ExpOfNegative(values[j * stride] - peak);
       values[j * stride] = gamma.raw;
       sum = sum + gamma;

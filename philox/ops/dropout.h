@@ -33,16 +33,13 @@ struct DropoutMap {
   template <typename U>
   PHILOX_FORCE_INLINE U Apply(U input, U dropped) const {
     const auto y = math::RealFromBits<T>(input) * scale;
-    const U nan = BitCast<UnsignedLike<T>>(InvalidValue<T>());
-    U bits = math::ToBits(y);
     if constexpr (kIsFloat16<T>) {
       // Overflow gives infinity, as loss scaling expects.
-      constexpr float kOverflow = kIsSame<T, Half> ? 65520 : 0x1.ffp127f;
-      bits = Select(Abs(y) < kOverflow, math::RoundToFloat16<T>(y),
-                    (input & 0x8000) | T::kInfinity);
+      return Select(dropped == 0, math::RoundOrOverflowToFloat16<T>(y), 0);
+    } else {
+      const U nan = BitCast<UnsignedLike<T>>(InvalidValue<T>());
+      return Select(dropped == 0, Select(Abs(y) >= 0, math::ToBits(y), nan), 0);
     }
-    // NOLINTNEXTLINE(misc-redundant-expression): false for NaN.
-    return Select(dropped == 0, Select(y == y, bits, nan), 0);
   }
 };
 

@@ -35,8 +35,9 @@ struct Shuffle {
       if ((n - 1) >> (width + step - 1) != 0) width += step;
     }
     const int bits = (width + 1) / 2;
-    // A double round leaves a trace of about 2^-bits in pairs of positions.
-    return {n, ((n - 1) >> bits) + 1, bits, bits >= 16 ? 4 : 63 / bits + 1};
+    // Each double round shrinks the trace left in pairs of positions by about
+    // 2^-bits. These take it to 2^-40.
+    return {n, ((n - 1) >> bits) + 1, bits, bits >= 10 ? 4 : 39 / bits + 1};
   }
 
   // Two folded multiplies. Only the low 32 bits of anything matter.

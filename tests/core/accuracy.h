@@ -35,7 +35,7 @@ double NormalError(Word radius_word, Word angle_word) {
   const math::Exact<Word> b = angle_word;
   const long double u = math::UnitOpen(a).raw;
   const long double angle = kHalfPi * math::UnitSigned(b).raw;
-  const bool negative = angle_word >> (8 * sizeof(Word) - 1) != 0;
+  const bool negative = angle_word % 2 != 0;
   const long double r = (negative ? -1 : 1) * std::sqrt(-2 * std::log(u));
   const auto z = internal::BoxMuller(a, b);
   return std::max(UlpError(z[0].raw, r * std::cos(angle), r),

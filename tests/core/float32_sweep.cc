@@ -75,7 +75,8 @@ void Sweep(const char* name, float low, float high, double bound, Error error) {
 
 void SweepNormal() {
   Worst angles;
-  for (uint32_t word = 0; word >> 31 == 0; ++word) {
+  for (uint64_t wide = 0; wide >> 32 == 0; ++wide) {
+    const auto word = static_cast<uint32_t>(wide);
     const Exact<float> x = math::UnitSigned(Exact<uint32_t>(word));
     if (x.raw == math::UnitSigned(Exact<uint32_t>(word - 1)).raw) continue;
     const double sine = math::SinHalfPi(x).raw - std::sin(M_PI_2 * x.raw);

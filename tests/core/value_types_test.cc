@@ -110,9 +110,9 @@ TEST(Normal, ReachesItsStatedTails) {
 
 TEST(ValueAt, MarksParametersThatAreNotValid) {
   EXPECT_EQ(internal::BitCast<uint32_t>(ValueAt(Normal<float>{0, -1}, {}, 0)),
-            0x7FC00000u);
-  EXPECT_EQ(ValueAt(Uniform<Half>{1, 1}, {}, 0).bits, 0x7E00);
-  EXPECT_EQ(ValueAt(Uniform<BFloat16>{0, NAN}, {}, 0).bits, 0x7FC0);
+            0x7FFFFFFFu);
+  EXPECT_EQ(ValueAt(Uniform<Half>{1, 1}, {}, 0).bits, 0x7FFF);
+  EXPECT_EQ(ValueAt(Uniform<BFloat16>{0, NAN}, {}, 0).bits, 0x7FFF);
 }
 
 }  // namespace

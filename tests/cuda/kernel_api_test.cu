@@ -112,5 +112,39 @@ TEST_F(KernelApi, SquareRootIsCorrectlyRoundedOnItsWholeDomain) {
   EXPECT_EQ(wrong.Read()[0], 0u);
 }
 
+// The doubles whose roots are nearest to a tie: m^2 - c for odd m of 54 bits
+// and small c, where that has only 53 bits (Kahan, "A test for correctly
+// rounded SQRT", 1996). Any other is too far from one for the step to miss.
+std::vector<double> HardestSquares() {
+  __extension__ using Wide = unsigned __int128;
+  std::vector<double> squares;
+  for (int64_t c = 1 - (1 << 18); c < 1 << 18; c += 8) {
+    // Each step makes m^2 = c true of one more bit.
+    uint64_t m = 1;
+    for (int bit = 3; bit < 55; ++bit)
+      m += ((m * m - c) >> bit & 1) << (bit - 1);
+    constexpr uint64_t kHalf = uint64_t{1} << 53;
+    for (const uint64_t root : {m % kHalf + kHalf, 2 * kHalf - m % kHalf}) {
+      squares.push_back(static_cast<double>(Wide{root} * root - c) * 0x1p-106);
+    }
+  }
+  return squares;
+}
+
+__global__ void CountWrongRoots(const double* squares, unsigned* wrong) {
+  for (int scale = -100; scale < 1020; scale += 2) {
+    const double x = ldexp(squares[internal::ThreadInGrid()], scale);
+    if (Sqrt(math::Exact<double>(x)).raw != __dsqrt_rn(x)) atomicAdd(wrong, 1);
+  }
+}
+
+TEST_F(KernelApi, DoubleSquareRootIsCorrectlyRoundedOnTheHardestCases) {
+  const DeviceArray<double> squares(HardestSquares());
+  const DeviceArray<unsigned> wrong(1);
+  CountWrongRoots<<<squares.size() / 256, 256>>>(squares.data(), wrong.data());
+  Ok(cudaGetLastError());
+  EXPECT_EQ(wrong.Read()[0], 0u);
+}
+
 }  // namespace
 }  // namespace philox::test

@@ -95,7 +95,7 @@ TEST(Dropout, ScalesWhatItKeepsAndKeepsWhatIsNotFinite) {
   while (ValueAt(Bernoulli{0.5}, kState, kept)) ++kept;
   EXPECT_EQ(DropoutAt(3.0, 0.5, kState, kept), 6);
   EXPECT_EQ(DropoutAt(Half{0xFBFF}, 0.5, kState, kept).bits, 0xFC00);
-  EXPECT_EQ(DropoutAt(BFloat16{0xFFFF}, 0.5, kState, kept).bits, 0x7FC0);
+  EXPECT_EQ(DropoutAt(BFloat16{0xFFFF}, 0.5, kState, kept).bits, 0x7FFF);
   EXPECT_EQ(DropoutAt(INFINITY, 1, kState, 0), 0);
   EXPECT_EQ(DropoutAt(1e-40f, 0, kState, 0), 1e-40f);
 }
@@ -131,7 +131,7 @@ TEST(StochasticRound, IsUnbiasedBetweenNeighbours) {
   EXPECT_EQ(StochasticRoundAt<Half>(1e9f, kAllOnes, 0).bits, 0x7BFF);
   EXPECT_EQ(StochasticRoundAt<BFloat16>(-3.4e38f, kAllOnes, 0).bits, 0xFF7F);
   EXPECT_EQ(StochasticRoundAt<Half>(-INFINITY, kState, 0).bits, 0xFC00);
-  EXPECT_EQ(StochasticRoundAt<BFloat16>(-NAN, kState, 0).bits, 0x7FC0);
+  EXPECT_EQ(StochasticRoundAt<BFloat16>(-NAN, kState, 0).bits, 0x7FFF);
 }
 
 }  // namespace

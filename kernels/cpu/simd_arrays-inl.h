@@ -1,0 +1,102 @@
+// Runs samplers on vectors of parameters. Included once for each instruction
+// set, after simd_transform-inl.h.
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+
+#include "hwy/highway.h"
+#include "philox/kernels/cpu/scalar_kernel.h"
+#include "philox/kernels/cpu/tile.h"
+#include "philox/sampler.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace philox::internal::HWY_NAMESPACE {
+
+// A direct sampler's variates as they are.
+template <typename S, typename T>
+struct Unshaped : S {
+  using Value = T;
+
+  template <typename F>
+  F Shape(F variate) const {
+    return variate;
+  }
+};
+
+// Loads a vector of each parameter. Lanes that might not be valid get values
+// that are, and are left for scalar code.
+template <typename T, int kCount>
+struct LaneReader {
+  const TileParameters& tile;
+  size_t slot;
+  Array<Simd<T>, kCount> lanes;
+  typename Simd<T>::Mask plain = true;
+  int index = 0;
+
+  void operator()(const char* /*name*/, T scalar, const Limits<T>& limits) {
+    const auto* array = static_cast<const T*>(tile.arrays[index]);
+    const Simd<T> x =
+        array == nullptr ? scalar : Simd<T>::Of(Isa::Load<T>(array + slot));
+    const auto fits = x >= std::max<T>(limits.min, -1e12f) &&
+                      x <= std::min<T>(limits.max, 1e12f);
+    plain = plain && fits;
+    lanes[index++] = Select(fits, x, 1);
+  }
+};
+
+template <typename D>
+HWY_FLATTEN void TransformArrays(const void* erased, const Block* words,
+                                 const TileKeys& keys, uint32_t blocks,
+                                 void* out) {
+  using T = RealOf<typename D::Value>;
+  constexpr bool kDirect = kKindOf<D> == SamplerKind::kDirect;
+  const auto& tile = *static_cast<const TileParameters*>(erased);
+  D distribution = Unerase<D>(tile.distribution);
+  Leftovers<D> left;
+  const auto for_each_vector = [&](const auto& sample) HWY_ATTR {
+    for (size_t i = 0; i < blocks * kValuesPerBlock<D>; i += Isa::kLanes<T>) {
+      LaneReader<T, kLaneParameters<D>> reader = {tile, i, {}};
+      distribution.Parameters(reader);
+      const Trial<Simd<T>> trial = sample(D::PrepareLanes(reader.lanes), i);
+      StoreValues<typename D::Value>(trial.value, out, i);
+      left.Add(i, trial.accepted && reader.plain);
+    }
+  };
+  if constexpr (kDirect) {
+    HWY_ALIGN T variates[kTileBlocks * kValuesPerBlock<D>];
+    const Unshaped<SamplerOf<D>, T> unshaped = {};
+    TransformDirect<Unshaped<SamplerOf<D>, T>>(&unshaped, words, keys, blocks,
+                                               variates);
+    for_each_vector([&](const auto& sampler, size_t i) HWY_ATTR {
+      return Trial<Simd<T>>{
+          sampler.Shape(Simd<T>::Of(Isa::Load<T>(variates + i))), true};
+    });
+  } else {
+    FirstAttempts<SamplerOf<D>> attempts(words, keys, blocks);
+    for_each_vector([&](const auto& sampler, size_t i) HWY_ATTR {
+      return sampler.Attempt(attempts.At(i, sampler.words()));
+    });
+  }
+  if (left.count != 0)
+    RedoTile<D>(tile, words, keys, left.slots, left.count, out);
+}
+
+template <typename D>
+constexpr Transform ArrayTransformOf() {
+  if constexpr (kLaneParameters<D> == 0) {
+    return nullptr;
+  } else {
+    static_assert(kLaneParameters<D> <= TileParameters::kMost);
+    return TransformArrays<D>;
+  }
+}
+
+template <typename... Ds>
+Transform FindArrayTransform(int index, TypeList<Ds...> /*list*/) {
+  static constexpr Transform kTransforms[] = {ArrayTransformOf<Ds>()...};
+  return kTransforms[index];
+}
+
+}  // namespace philox::internal::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();

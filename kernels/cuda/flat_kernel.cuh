@@ -1,0 +1,69 @@
+// The kernel for small, contiguous outputs: one launch, with little to set up.
+
+#ifndef PHILOX_KERNELS_CUDA_FLAT_KERNEL_CUH_
+#define PHILOX_KERNELS_CUDA_FLAT_KERNEL_CUH_
+
+#include <cooperative_groups.h>
+
+#include <cstdint>
+#include <utility>
+
+#include "philox/kernels/cuda/device_fill.h"
+#include "philox/kernels/cuda/general_kernel.cuh"
+#include "philox/kernels/descriptor.h"
+#include "philox/sampler.h"
+
+namespace philox::internal {
+
+template <typename D>
+__global__ void __launch_bounds__(kGeneralThreads, kFlatResidents)
+    FlatKernel(const __grid_constant__ SamplerOf<D> sampler,
+               const FlatFill fill) {
+  using Value = typename D::Value;
+  constexpr uint32_t kK = kValuesPerBlock<D>;
+  const State state =
+      fill.words.counter == nullptr ? fill.value : fill.words.Load();
+  // No one may advance the state until all have read it. They say so now, and
+  // the first thread block listens when its own work is done.
+  const auto grid = cooperative_groups::this_grid();
+  const bool shares_state = gridDim.x > 1 && fill.advance != 0;
+  cooperative_groups::grid_group::arrival_token token = {};
+  if (shares_state) token = grid.barrier_arrive();
+
+  const uint32_t end = fill.piece.skip + fill.piece.count;
+#pragma unroll 1
+  for (uint32_t i = Low(ThreadInGrid()); i * kK < end;
+       i += gridDim.x * blockDim.x) {
+    const uint32_t skip = i == 0 ? fill.piece.skip : 0;
+    const Piece piece = {fill.piece.block + i, skip,
+                         min(kK, end - i * kK) - skip, true};
+    const Source source = Source::At(state, piece.block);
+    const uint64_t out =
+        fill.out + uint64_t{i * kK + skip - fill.piece.skip} * sizeof(Value);
+    if constexpr (kKindOf<D> == SamplerKind::kRetrying) {
+      Slots<D> slots(source);
+#pragma unroll 1
+      for (uint32_t j = 0; j < piece.count; ++j) {
+        AsPointer<Value>(out)[j] =
+            slots.At(sampler, static_cast<int>(skip + j));
+      }
+    } else {
+      StorePiece(SampleBlock<D>(sampler, source), piece, out, sizeof(Value));
+    }
+  }
+
+  if (fill.advance == 0 || blockIdx.x != 0) return;
+  shares_state ? grid.barrier_wait(std::move(token)) : __syncthreads();
+  if (threadIdx.x == 0) fill.words.StoreCounter(Skip(state, fill.advance));
+}
+
+template <typename D>
+void LaunchFlat(const void* erased, const FlatFill& fill, unsigned grid,
+                const Stream& stream) {
+  stream.Launch(FlatKernel<D>, {grid, grid > 1 && fill.advance != 0},
+                kGeneralThreads, Prepare(Unerase<D>(erased)), fill);
+}
+
+}  // namespace philox::internal
+
+#endif  // PHILOX_KERNELS_CUDA_FLAT_KERNEL_CUH_
