@@ -57,5 +57,6 @@ def philox_development_dependencies():
         "benchmark": ["benchmark"],
         "eigen": ["eigen3"],
         "googletest": ["gtest_main", "gmock"],
+        "mkl": ["mkl-static-lp64-seq"],
         "mpi": ["ompi-c"],
     })

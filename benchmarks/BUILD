@@ -24,6 +24,20 @@ philox_binary(
     ],
 )
 
+# oneMKL is not set up for you: see docs/speed.md.
+philox_binary(
+    name = "cpu_mkl",
+    srcs = [
+        "cpu_mkl.cc",
+        "cpu_timing.h",
+    ],
+    tags = ["manual"],
+    deps = [
+        ":rows",
+        "@mkl",
+    ],
+)
+
 philox_library(
     name = "cuda_timing",
     hdrs = ["cuda_timing.h"],

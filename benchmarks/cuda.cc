@@ -28,6 +28,9 @@ void RegisterAll() {
                          Ok(cudaMemcpy(to, from, bytes, cudaMemcpyDefault));
                          Ok(cudaDeviceSynchronize());
                        }};
+  // A GPU that has been idle runs its first work slowly.
+  for (int i = 0; i < 100; ++i) Ok(cudaMemset(arena.out, i, kArenaBytes));
+  Ok(cudaDeviceSynchronize());
   std::vector<Row> rows = RowsOfSize(uint64_t{1} << 30);
   for (const Row& row : SizeRows({16, 1024, 10001, 100003, 1 << 20, 5000001,
                                   (1 << 26) + 1, 1 << 30})) {
@@ -54,6 +57,15 @@ void RegisterAll() {
       };
     });
   }
+  // The limit for the ops that read as much as they write.
+  const uint64_t half = uint64_t{1} << 27;
+  RegisterOnGpu({"dropout bfloat16", "contiguous", 1 << 26}, 2 * half, "copy",
+                [=] {
+                  return [=] {
+                    Ok(cudaMemcpyAsync(arena.out, arena.input, half,
+                                       cudaMemcpyDefault, TheStream()));
+                  };
+                });
   RegisterLattice(arena);
 }
 
