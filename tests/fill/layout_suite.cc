@@ -142,6 +142,38 @@ TEST_P(Layouts, IndexListsEqualTheWhole) {
   }
 }
 
+TEST_P(Layouts, AnyRankGridGivesOneEvenOddLattice) {
+  constexpr uint64_t kSites = 4 * 4 * 4 * 8;
+  constexpr uint64_t kReals = 18;
+  const State state = State::FromSeed(29);
+  const Normal<double> normal;
+  const std::vector<double> whole = Values(normal, state, kSites * kReals);
+  for (const Coordinates& grid :
+       {Coordinates{1, 1, 1, 1}, {1, 1, 2, 2}, {2, 1, 1, 4}}) {
+    // Each rank lists its even sites, then its odd ones.
+    std::vector<std::vector<uint64_t>> ranks(Product(grid));
+    for (uint64_t i = 0; i < 2 * kSites; ++i) {
+      const uint64_t site = i % kSites;
+      const uint64_t x[] = {site / 128, site / 32 % 4, site / 8 % 4, site % 8};
+      if ((x[0] + x[1] + x[2] + x[3]) % 2 != i / kSites) continue;
+      uint64_t rank = 0;
+      for (int d = 0; d < 4; ++d)
+        rank = rank * grid[d] + x[d] * grid[d] / (d == 3 ? 8 : 4);
+      ranks[rank].push_back(site);
+    }
+    for (const std::vector<uint64_t>& sites : ranks) {
+      const auto indices = Copy(sites);
+      const auto field = Make<double>(sites.size() * kReals);
+      backend().Fill(internal::Erase(normal), StateInput::Of(state),
+                     {field.data(), field.size(), {}},
+                     IndexList{indices, kSites, kReals});
+      for (size_t i = 0; i < field.size(); ++i) {
+        ASSERT_EQ(field[i], whole[sites[i / kReals] * kReals + i % kReals]);
+      }
+    }
+  }
+}
+
 TEST_P(Layouts, EachRowOfABatchIsAFillOfItsOwn) {
   Random random(25);
   for (int trial = 0; trial < 200; ++trial) {
@@ -206,6 +238,43 @@ TEST_P(Layouts, ArraysOfEqualParametersGiveWhatScalarsGive) {
     ASSERT_TRUE(out.Holds([&](const auto& /*at*/, uint64_t i, void* value) {
       c.Expect(state, i, value);
     })) << c.label;
+  }
+}
+
+// Near the case's own value, or far from it, or not allowed at all.
+template <typename T>
+void ExpectVariedFirstParameter(const Backend& backend, Case c,
+                                Random& random) {
+  constexpr uint64_t kSize = 3001;
+  const T factors[] = {1, 1, 1, 0.25, 4, 1e-3f, 1e13f, -1, NAN};
+  const T usual = internal::Unerase<T>(c.distribution.Erase().scalars);
+  const Buffer<T> values(backend, kSize);
+  std::vector<char> expected(kSize * c.value_size());
+  const State state = RandomState(random);
+  for (uint64_t i = 0; i < kSize; ++i) {
+    values[i] = usual * factors[random() % std::size(factors)];
+    c.distribution.Set(0, values[i]);
+    c.Expect(state, 3 + i, &expected[i * c.value_size()]);
+  }
+  const ParameterArrays arrays = {AnyView{values.data(), kSize, {}}};
+  const auto fill = [&](const auto& out) {
+    backend.Fill(c.distribution.Erase(&arrays), StateInput::Of(state),
+                 {out.data(), kSize, {}}, Window{3 + kSize, 3});
+    EXPECT_TRUE(SameBytes(out, expected)) << c.label;
+  };
+  fill(Buffer<char>(backend, expected.size()));
+  if (c.value_size() == sizeof(T)) fill(values);
+}
+
+TEST_P(Layouts, ArraysOfVariedParametersGiveWhatEachScalarGives) {
+  Random random(28);
+  for (const Case& c : AllCases()) {
+    if (c.type().parameters.empty()) continue;
+    const DType dtype = c.type().parameters[0].type.dtype;
+    if (dtype == DType::kFloat32)
+      ExpectVariedFirstParameter<float>(backend(), c, random);
+    if (dtype == DType::kFloat64)
+      ExpectVariedFirstParameter<double>(backend(), c, random);
   }
 }
 

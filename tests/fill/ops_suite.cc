@@ -178,6 +178,31 @@ TEST_P(Ops, DropoutWorksInPlace) {
   }
 }
 
+// Large enough for threads on a CPU, and for the run kernel on a GPU.
+TEST_P(Ops, LargeOnes) {
+  constexpr uint64_t kSize = 1'200'003;
+  const auto x = Copy(Values(Uniform<float>{0.1f, 4}, {}, kSize));
+  const auto y = Copy(Values(Normal<BFloat16>{}, {}, kSize));
+  for (const uint64_t skipped : {0, 0, 8, 3}) {
+    ASSERT_TRUE(Holds(Dropout<BFloat16>{y, 0.1}, {kSize}, skipped,
+                      [&](const State& state, uint64_t i, uint64_t index) {
+                        return DropoutAt(y[i], 0.1, state, index);
+                      }));
+    ASSERT_TRUE(Holds(StochasticRound<Half>{x}, {kSize}, skipped,
+                      [&](const State& state, uint64_t i, uint64_t index) {
+                        return StochasticRoundAt<Half>(x[i], state, index);
+                      }));
+  }
+  const auto shares = Make<float>(kSize);
+  const Shape rows = {kSize / 3, 3};
+  backend().Run(Dirichlet<float>{{x.data(), rows}}.Erase(),
+                StateInput::Of(State{}), {shares.data(), rows, {}}, {});
+  std::vector<float> expected(kSize);
+  for (uint64_t i = 0; i < kSize; i += 3)
+    DirichletAt(&x[i], 3, {}, i / 3, &expected[i]);
+  EXPECT_TRUE(SameBytes(shares, expected));
+}
+
 TEST_P(Ops, StochasticRound) {
   CheckStochasticRound<Half>();
   CheckStochasticRound<BFloat16>();
