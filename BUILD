@@ -26,3 +26,8 @@ alias(
     name = "device_backup",
     actual = "//state_io:device_backup",
 )
+
+exports_files(
+    ["README.md"] + glob(["docs/*.md"]),
+    visibility = ["//tests:__subpackages__"],
+)
