@@ -24,8 +24,11 @@
 #endif
 
 // Marks code that is generic over lanes. Forced inlining is what compiles it
-// for the instruction set of the SIMD kernel that calls it.
+// for the instruction set of the SIMD kernel that calls it. Other files may
+// define it as `inline`, and then compile far faster under a sanitizer.
+#ifndef PHILOX_FORCE_INLINE
 #define PHILOX_FORCE_INLINE __attribute__((always_inline)) PHILOX_DEVICE_INLINE
+#endif
 
 // For a loop whose body is too large to repeat.
 #ifdef __CUDA_ARCH__
