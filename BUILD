@@ -28,6 +28,9 @@ alias(
 )
 
 exports_files(
-    ["README.md"] + glob(["docs/*.md"]),
+    [
+        "README.md",
+        "pyproject.toml",
+    ] + glob(["docs/*.md"]),
     visibility = ["//tests:__subpackages__"],
 )

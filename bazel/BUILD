@@ -3,3 +3,17 @@ config_setting(
     define_values = {"warnings": "errors"},
     visibility = ["//visibility:public"],
 )
+
+config_setting(
+    name = "address_sanitizer",
+    values = {"copt": "-fsanitize=address,undefined"},
+    visibility = ["//visibility:public"],
+)
+
+config_setting(
+    name = "thread_sanitizer",
+    values = {"copt": "-fsanitize=thread"},
+    visibility = ["//visibility:public"],
+)
+
+exports_files(["run_python.sh"])

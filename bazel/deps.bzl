@@ -1,6 +1,7 @@
 """The system libraries that philox builds on, found with pkg-config."""
 
 load(":cuda_toolkit.bzl", "cuda_toolkit")
+load(":python.bzl", "python_environment")
 
 _BUILD = """\
 load("@rules_cc//cc:defs.bzl", "cc_library")
@@ -53,6 +54,7 @@ def philox_dependencies():
 # buildifier: disable=unnamed-macro
 def philox_development_dependencies():
     """Declares what the tests, examples and benchmarks need besides."""
+    python_environment(name = "philox_python")
     _system_libraries({
         "benchmark": ["benchmark"],
         "eigen": ["eigen3"],

@@ -1,4 +1,5 @@
 load("@rules_shell//shell:sh_test.bzl", "sh_test")
+load("//bazel:python_test.bzl", "python_test")
 load("//bazel:rules.bzl", "philox_example")
 
 philox_example(
@@ -29,4 +30,16 @@ sh_test(
     srcs = ["lattice_test.sh"],
     args = ["$(rootpath :lattice)"],
     data = [":lattice"],
+)
+
+python_test(
+    name = "resume_training",
+    args = ["examples/resume_training.py"],
+    data = ["resume_training.py"],
+)
+
+python_test(
+    name = "sharded_init",
+    args = ["examples/sharded_init.py"],
+    data = ["sharded_init.py"],
 )

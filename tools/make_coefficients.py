@@ -66,9 +66,7 @@ def rounded_fit(fit: Fit, type_name: str) -> tuple[list[mp.mpf], mp.mpf]:
             emphasis = [max(e / top, 1e-4) for e in emphasis]
         with mp.workprec(SIGNIFICANT_BITS[type_name]):
             coefficients.append(+solution[0])
-        rest = [
-            r - coefficients[-1] * p for r, p in zip(rest, powers[first], strict=True)
-        ]
+        rest = [r - coefficients[-1] * p for r, p in zip(rest, powers[first], strict=True)]
     return coefficients, max(abs(s * r) for s, r in zip(scale, rest, strict=True))
 
 
@@ -107,9 +105,7 @@ def stirling_error(t: mp.mpf) -> mp.mpf:
 def relative_fit(
     name: str, comment: str, target: Function, low: str, high: str, **terms: int
 ) -> Fit:
-    return Fit(
-        name, comment, target, lambda x: 1 / target(x), mp.mpf(low), mp.mpf(high), terms
-    )
+    return Fit(name, comment, target, lambda x: 1 / target(x), mp.mpf(low), mp.mpf(high), terms)
 
 
 FITS = [
@@ -179,8 +175,7 @@ FITS = [
     ),
     Fit(
         "Stirling",
-        "log(x!) - log(sqrt(2 pi x) (x / e)^x) = P(1 / x - 1/2) for x >= 1; absolute"
-        " error.",
+        "log(x!) - log(sqrt(2 pi x) (x / e)^x) = P(1 / x - 1/2) for x >= 1; absolute error.",
         stirling_error,
         lambda t: mp.mpf(1),
         mp.mpf(-0.5),

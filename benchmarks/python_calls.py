@@ -1,0 +1,110 @@
+"""Times direct calls from Python, beside NumPy, PyTorch and CuPy.
+
+    python benchmarks/python_calls.py [--device cuda] [--out results.json]
+
+The file is in Google Benchmark's format, with the names of benchmarks/rows.h.
+"""
+
+import argparse
+import importlib
+import json
+import platform
+import time
+import timeit
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+
+import philox
+import philox.torch
+
+# Statements that fill an array with float32 normals, by who runs them. "philox"
+# fills the array of the device's first peer.
+CPU = {
+    "philox": "philox.normal(state, out=array, threads=1)",
+    "philox into PyTorch": "philox.normal(tensor_state, out=tensor, threads=1)",
+    "NumPy": "generator.standard_normal(out=array, dtype=np.float32)",
+    "PyTorch": "tensor.normal_()",
+}
+# A fill this small takes one thread without being told to.
+SMALL_CPU = {who: code.replace(", threads=1", "") for who, code in CPU.items()}
+CUDA = {
+    "philox": "philox.normal(tensor_state, out=tensor)",
+    "philox into CuPy": "philox.normal(state, out=array)",
+    "CuPy": "generator.standard_normal(out=array, dtype=np.float32)",
+    "PyTorch": "tensor.normal_()",
+}
+# Elements, calls in a timed run, and statements.
+ROWS = {
+    "cpu": [(16, 10_000, SMALL_CPU), (1 << 25, 1, CPU)],
+    "cuda": [(1024, 2_000, CUDA), (1 << 28, 10, CUDA)],
+}
+ROUNDS = 9
+
+
+def variables(device: str, elements: int) -> dict[str, Any]:
+    xp = importlib.import_module("cupy" if device == "cuda" else "numpy")
+    return {
+        "np": np,
+        "philox": philox,
+        "generator": xp.random.default_rng(0),
+        "state": xp.asarray(philox.seed(0)),
+        "array": xp.ones(elements, np.float32),
+        "tensor_state": philox.torch.seed(0, device),
+        "tensor": torch.ones(elements, device=device),
+    }
+
+
+def clock(device: str) -> Callable[[], float]:
+    def after_the_work() -> float:
+        torch.cuda.synchronize()
+        return time.perf_counter()
+
+    return after_the_work if device == "cuda" else time.perf_counter
+
+
+def measure(device: str) -> Iterator[dict[str, Any]]:
+    for elements, calls, statements in ROWS[device]:
+        names = variables(device, elements)
+        timers = [timeit.Timer(s, timer=clock(device), globals=names) for s in statements.values()]
+        # In turns, so that a busy spell slows everyone.
+        rounds = [[timer.timeit(calls) / calls for timer in timers] for _ in range(ROUNDS)]
+        for who, seconds in zip(statements, np.min(rounds, axis=0).tolist(), strict=True):
+            name = f"{device}/normal float32/from Python/{elements}/{who}"
+            yield {
+                "name": name,
+                "run_name": name,
+                "run_type": "iteration",
+                "iterations": calls,
+                "real_time": seconds * 1e9,
+                "cpu_time": seconds * 1e9,
+                "time_unit": "ns",
+                "bytes_per_second": 4 * elements / seconds,
+            }
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("--device", choices=ROWS, default="cpu")
+    parser.add_argument("--out", type=Path, help="where to write the results as JSON")
+    arguments = parser.parse_args()
+    torch.set_num_threads(1)
+
+    results = list(measure(arguments.device))
+    for result in results:
+        microseconds, rate = result["real_time"] / 1e3, result["bytes_per_second"] / 1e9
+        print(f"{result['name']:<64}{microseconds:>12.2f} us{rate:>10.2f} GB/s")
+    if arguments.out:
+        context = {
+            "python": platform.python_version(),
+            "numpy": np.__version__,
+            "torch": torch.__version__,
+        }
+        arguments.out.write_text(json.dumps({"context": context, "benchmarks": results}, indent=1))
+
+
+if __name__ == "__main__":
+    main()

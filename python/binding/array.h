@@ -1,0 +1,50 @@
+// The memory of a Python array, borrowed for the length of a call.
+
+#ifndef PHILOX_PYTHON_BINDING_ARRAY_H_
+#define PHILOX_PYTHON_BINDING_ARRAY_H_
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "philox/kernels/dtype.h"
+#include "philox/kernels/view.h"
+#include "python/binding/errors.h"
+
+namespace philox::python {
+
+inline constexpr int kHost = -1;
+// A stream as DLPack numbers it. CUDA's own handles agree, except for null.
+inline constexpr uintptr_t kDefaultStream = 1;
+
+enum class Access {
+  kInspect,  // Only the shape, type and device will be used.
+  kRead,
+  kWrite,
+};
+
+struct Array {
+  // Never copies. A framework with no current stream is asked to make the array
+  // ready on the stream `ready_on`.
+  Array(const char* name, nb::handle object, Access access,
+        uintptr_t ready_on = kDefaultStream);
+
+  AnyView view;
+  DType dtype = DType::kOther;
+  int device = kHost;  // Or the number of a CUDA device.
+  // On CUDA, the current stream of the array's framework, if it has one.
+  std::optional<uintptr_t> stream;
+  nb::object owner;    // Keeps the memory alive.
+  nb::object written;  // If set, to be called with `owner` after a write.
+};
+
+// "cpu" or "cuda:0".
+std::string DeviceName(int device);
+
+// `value` as a Python number if it is one on the host, and else as an array of
+// `dtype`. It copies only if the type differs.
+nb::object Convert(const char* name, nb::handle value, DType dtype);
+
+}  // namespace philox::python
+
+#endif  // PHILOX_PYTHON_BINDING_ARRAY_H_

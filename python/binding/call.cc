@@ -1,0 +1,107 @@
+#include "python/binding/call.h"
+
+#include "philox/kernels/overlap.h"
+#include "philox/kernels/region.h"
+
+namespace philox::python {
+namespace {
+
+// Whether the words along the last dimension are side by side.
+bool IsPacked(const AnyView& words) {
+  const int rank = words.strides.rank();
+  return rank == 0 || words.shape[0] == 0 || words.strides[rank - 1] == 1;
+}
+
+}  // namespace
+
+const Array& Call::Borrow(const char* name, nb::handle object, Access access) {
+  const Array& array =
+      arrays_.at(count_).emplace(name, object, access, target_.stream);
+  if (count_++ == 0) {
+    first_name_ = name;
+    target_ = {array.device, array.stream.value_or(kDefaultStream)};
+  } else if (array.device == target_.device &&
+             array.stream.value_or(target_.stream) != target_.stream) {
+    // Work on two streams could read one state twice.
+    Refuse(name, " and ", first_name_,
+           " belong to frameworks whose current CUDA streams differ; make one "
+           "stream current in both");
+  }
+  return array;
+}
+
+const Array& Call::BorrowHere(const char* name, nb::handle object,
+                              Access access) {
+  const Array& array = Borrow(name, object, access);
+  CheckHere(name, array.device);
+  return array;
+}
+
+void Call::CheckHere(const char* name, int device) const {
+  if (device != target_.device) {
+    Refuse(name, " is on ", DeviceName(device), ", but ", first_name_,
+           " is on ", DeviceName(target_.device));
+  }
+}
+
+const Array& Call::BorrowWords(const char* name, nb::handle object,
+                               Access access) {
+  const Array& array = Borrow(name, object, access);
+  if (array.dtype != DType::kInt64 && array.dtype != DType::kUint64) {
+    RefuseType(name, " must hold int64 or uint64 words, not ",
+               NameOf(array.dtype));
+  }
+  if (array.device != kHost || array.view.shape.rank() == 2) {
+    CheckHere(name, array.device);
+  }
+  return array;
+}
+
+States Call::BorrowStates(const char* name, nb::handle object, Access access) {
+  const bool pair = PyTuple_Check(object.ptr()) && nb::len(object) == 2;
+  const Array& array =
+      BorrowWords(name, pair ? nb::object(object[0]) : object, access);
+  const AnyView& view = array.view;
+  auto* const first = static_cast<uint64_t*>(view.data);
+  States states = {internal::Packed(first, 1, 3), false, array.device};
+  if (pair) {
+    const Array& key = BorrowWords(name, object[1], Access::kRead);
+    if (view.shape != Shape{2} || key.device != array.device ||
+        (key.view.shape != Shape{} && key.view.shape != Shape{1})) {
+      Refuse(name, " as a tuple must be a counter of two words and a key of ",
+             "one, on one device, but has shapes ", view.shape, " and ",
+             key.view.shape);
+    }
+    states.words.key = static_cast<uint64_t*>(key.view.data);
+  } else if (view.shape.rank() == 2 && view.shape[1] == 3) {
+    states.batch = true;
+    states.words.count = view.shape[0];
+    if (view.strides.rank() != 0) states.words.stride = view.strides[0];
+  } else if (view.shape != Shape{3}) {
+    Refuse(name, " must have shape (3,) or (n, 3), but has shape ", view.shape);
+  }
+  if (IsPacked(view)) return states;
+
+  // The checks that a copy would escape.
+  const auto words = internal::RegionOf(name, view, kElementType<uint64_t>);
+  if (access == Access::kWrite) internal::CheckNoSelfOverlap(name, words);
+  if (const Array& other = *arrays_[0]; &other != &array) {
+    VisitDType(other.dtype, [&](auto zero) {
+      const auto region = internal::RegionOf(first_name_, other.view,
+                                             kElementType<decltype(zero)>);
+      internal::CheckDisjoint(first_name_, region, name, words);
+    });
+  }
+  throw ScatteredState(name);
+}
+
+internal::StateWords Call::BorrowState(const char* name, nb::handle object,
+                                       Access access) {
+  const States states = BorrowStates(name, object, access);
+  if (states.batch) {
+    Refuse(name, " must be one state, but has ", states.words.count, " rows");
+  }
+  return states.words;
+}
+
+}  // namespace philox::python

@@ -1,0 +1,80 @@
+// The arrays of one op, and the device and stream that they agree on.
+
+#ifndef PHILOX_PYTHON_BINDING_CALL_H_
+#define PHILOX_PYTHON_BINDING_CALL_H_
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <stdexcept>
+
+#include "philox/kernels/descriptor.h"
+#include "philox/kernels/state_ref.h"
+#include "python/binding/array.h"
+
+namespace philox::python {
+
+// Where an op runs.
+struct Target {
+  int device;
+  uintptr_t stream;
+};
+
+struct States {
+  internal::StateWords words;
+  bool batch;
+  int device;
+};
+
+// Kernels need a state's words side by side. philox._calls catches this, and
+// tries again with a packed copy.
+class ScatteredState : public std::invalid_argument {
+ public:
+  using std::invalid_argument::invalid_argument;
+};
+
+class Call {
+ public:
+  // NOLINTNEXTLINE(modernize-use-equals-default): that would zero the arrays.
+  Call() {}
+
+  // The first array decides the device and the stream.
+  const Array& Borrow(const char* name, nb::handle object, Access access);
+  // Also refuses an array that is not on the op's device.
+  const Array& BorrowHere(const char* name, nb::handle object, Access access);
+
+  // Three words, rows of three, or a tuple of a counter and a key. One state
+  // may be on the host when the op is not.
+  States BorrowStates(const char* name, nb::handle object, Access access);
+  // Refuses rows.
+  internal::StateWords BorrowState(const char* name, nb::handle object,
+                                   Access access);
+
+  // Calls `op(target)` without the GIL, then tells frameworks what it wrote.
+  template <typename Op>
+  void Run(const Op& op) const {
+    {
+      const nb::gil_scoped_release release;
+      op(target_);
+    }
+    for (size_t i = 0; i < count_; ++i) {
+      const Array& array = *arrays_[i];
+      if (array.written.is_valid()) array.written(array.owner);
+    }
+  }
+
+ private:
+  void CheckHere(const char* name, int device) const;
+  const Array& BorrowWords(const char* name, nb::handle object, Access access);
+
+  // The output, a counter, a key, positions or indices, and the parameters.
+  std::array<std::optional<Array>, 4 + kMaxParameters> arrays_;
+  size_t count_ = 0;
+  const char* first_name_ = nullptr;
+  Target target_ = {kHost, kDefaultStream};
+};
+
+}  // namespace philox::python
+
+#endif  // PHILOX_PYTHON_BINDING_CALL_H_

@@ -1,0 +1,130 @@
+#include "python/binding/options.h"
+
+#include <nanobind/stl/string_view.h>
+
+#include <algorithm>
+#include <iterator>
+#include <string_view>
+#include <utility>
+
+#include "philox/kernels/region.h"
+#include "python/binding/scalars.h"
+
+namespace philox::python {
+namespace {
+
+// Null where an option is absent or None.
+struct Given {
+  nb::handle advance, global_shape, origin, step, indices, positions, threads;
+};
+
+Given Sort(nb::handle options) {
+  static constexpr std::pair<std::string_view, nb::handle Given::*> kKeys[] = {
+      {"advance", &Given::advance}, {"global_shape", &Given::global_shape},
+      {"origin", &Given::origin},   {"step", &Given::step},
+      {"indices", &Given::indices}, {"positions", &Given::positions},
+      {"threads", &Given::threads}};
+  Given given;
+  if (!options.is_valid()) return given;
+  for (const auto [key, value] : nb::borrow<nb::dict>(options)) {
+    const auto name = nb::cast<std::string_view>(key);
+    const auto* const known =
+        std::find_if(std::begin(kKeys), std::end(kKeys),
+                     [name](const auto& entry) { return entry.first == name; });
+    if (known == std::end(kKeys)) {
+      RefuseType("unexpected keyword argument '", name, "'");
+    }
+    if (!value.is_none()) given.*known->second = value;
+  }
+  return given;
+}
+
+// From one integer or a sequence of them.
+Shape ToShape(const char* name, nb::handle value) {
+  if (!value.is_valid()) return {};
+  if (PySequence_Check(value.ptr()) == 0) {
+    return {ToInteger<uint64_t>(name, value)};
+  }
+  const nb::tuple items(value);
+  if (items.size() > kMaxRank) {
+    Refuse(name, " may have ", kMaxRank, " dimensions, not ", items.size());
+  }
+  uint64_t sizes[kMaxRank];
+  for (size_t d = 0; d < items.size(); ++d) {
+    sizes[d] = ToInteger<uint64_t>(name, items[d]);
+  }
+  return Shape::FromArray(sizes, items.size());
+}
+
+IndexSpan BorrowIndices(Call& call, const char* name, nb::handle object) {
+  const Array& array = call.BorrowHere(name, object, Access::kRead);
+  const AnyView& view = array.view;
+  if (view.shape.rank() != 1) {
+    Refuse(name, " must have one dimension, but has shape ", view.shape);
+  }
+  IndexSpan span;
+  VisitDType(array.dtype, [&](auto zero) {
+    using T = decltype(zero);
+    if constexpr (std::is_integral_v<T> && sizeof(T) >= 4) {
+      span = {static_cast<const T*>(view.data), view.shape[0]};
+    } else {
+      RefuseType(name, " must hold integers of 32 or 64 bits, not ",
+                 NameOf(array.dtype));
+    }
+  });
+  if (span.size > 1 && view.strides.rank() == 1 && view.strides[0] != 1) {
+    Refuse(name, " must be contiguous, but has stride ", view.strides[0]);
+  }
+  return span;
+}
+
+Placement ReadPlacement(Call& call, const Given& given) {
+  const bool window = given.origin.is_valid() || given.step.is_valid();
+  if (!given.global_shape.is_valid()) {
+    if (window || given.indices.is_valid()) {
+      Refuse("origin, step and indices need global_shape");
+    }
+    return {};
+  }
+  const Shape global = ToShape("global_shape", given.global_shape);
+  if (!given.indices.is_valid()) {
+    return Window{global, ToShape("origin", given.origin),
+                  ToShape("step", given.step)};
+  }
+  if (window) Refuse("indices cannot be combined with origin or step");
+  if (global.rank() == 0) Refuse("global_shape has no rows for indices");
+  const Shape row = Shape::FromArray(global.begin() + 1, global.rank() - 1);
+  return IndexList{BorrowIndices(call, "indices", given.indices), global[0],
+                   internal::CheckedSize("global_shape", row)};
+}
+
+}  // namespace
+
+FillOptions ReadOptions(Call& call, nb::handle state, nb::handle options) {
+  const Given given = Sort(options);
+  const bool has_positions = given.positions.is_valid();
+  const bool advance = given.advance.is_valid()
+                           ? ToBool("advance", given.advance)
+                           : !has_positions;
+  const States states = call.BorrowStates(
+      "state", state, advance ? Access::kWrite : Access::kRead);
+  if (has_positions && (advance || !states.batch)) {
+    Refuse("positions needs states of shape (n, 3), and does not advance them");
+  }
+  if (states.batch && given.global_shape.is_valid()) {
+    Refuse("global_shape needs one state, but state has ", states.words.count,
+           " rows");
+  }
+  const IndexSpan positions =
+      has_positions ? BorrowIndices(call, "positions", given.positions)
+                    : IndexSpan{};
+  return {states.batch
+              ? internal::StateInput::OfBatch(states.words, advance, positions)
+              : internal::StateInput::Of(states.words, advance),
+          states.device == kHost,
+          ReadPlacement(call, given),
+          {given.threads.is_valid() ? ToInteger<int>("threads", given.threads)
+                                    : 0}};
+}
+
+}  // namespace philox::python

@@ -1,0 +1,96 @@
+"""Random numbers that are the same on every CPU and GPU, in any sharding.
+
+    state = philox.seed(42)
+    x = philox.normal(state, loc=0, scale=1, size=(7, 13), dtype="float32")
+    philox.normal(state, out=shard, global_shape=(7, 13), origin=(3, 0))
+
+A state is any array of three 64-bit words, on the host or a CUDA device. Every
+distribution and op takes the keyword arguments of `philox.Options`.
+"""
+
+from pathlib import Path
+
+from philox import compat
+from philox._core import built_with_cuda
+from philox._distributions import (
+    bernoulli,
+    bernoulli_bits,
+    beta,
+    binomial,
+    bits,
+    cauchy,
+    chisquare,
+    exponential,
+    gamma,
+    gumbel,
+    integers,
+    laplace,
+    lognormal,
+    normal,
+    poisson,
+    random,
+    standard_cauchy,
+    standard_exponential,
+    standard_gamma,
+    standard_normal,
+    standard_t,
+    truncated_normal,
+    uniform,
+    uniform_positive,
+)
+from philox._ops import categorical, choice, dirichlet, dropout, permutation, stochastic_round
+from philox._state_io import from_text, load, save, to_text
+from philox._states import entropy, fold_in, reserve, seed, skip, split
+from philox._types import Options
+
+__all__ = [
+    "Options",
+    "bernoulli",
+    "bernoulli_bits",
+    "beta",
+    "binomial",
+    "bits",
+    "built_with_cuda",
+    "categorical",
+    "cauchy",
+    "chisquare",
+    "choice",
+    "compat",
+    "dirichlet",
+    "dropout",
+    "entropy",
+    "exponential",
+    "fold_in",
+    "from_text",
+    "gamma",
+    "get_include",
+    "gumbel",
+    "integers",
+    "laplace",
+    "load",
+    "lognormal",
+    "normal",
+    "permutation",
+    "poisson",
+    "random",
+    "reserve",
+    "save",
+    "seed",
+    "skip",
+    "split",
+    "standard_cauchy",
+    "standard_exponential",
+    "standard_gamma",
+    "standard_normal",
+    "standard_t",
+    "stochastic_round",
+    "to_text",
+    "truncated_normal",
+    "uniform",
+    "uniform_positive",
+]
+
+
+def get_include() -> str:
+    """The folder to pass a compiler with -I, for `#include <philox/philox.h>`."""
+    return str(Path(__file__).parent / "include")

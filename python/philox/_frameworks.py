@@ -1,0 +1,235 @@
+"""What DLPack leaves unsaid: how each framework allocates, and orders its work.
+
+No framework but NumPy is imported until one of its arrays is seen.
+"""
+
+import functools
+import importlib
+from collections.abc import Callable
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from philox import _core
+from philox._types import Array
+
+_DLPACK_VERSION = (1, 0)
+_DLPACK_CUDA_DEVICES = (2, 13)
+_NO_STREAM = -1
+
+Loan: TypeAlias = tuple[Any, int | None, Callable[[Any], object] | None, bool]
+
+
+class Framework:
+    """Any producer of DLPack tensors."""
+
+    writable = True
+
+    def lend(self, name: str, array: Array, stream: int) -> Loan:
+        """Lets the extension reach the memory of `array`, the argument `name`.
+
+        Returns:
+            An ndarray, a DLPack capsule, or a tensor with DLPack's C API; the
+            framework's current stream; a function to call after a write; and
+            whether it may be written. A framework with no current stream makes
+            the array ready on `stream`.
+        """
+        if not hasattr(array, "__dlpack__"):
+            raise TypeError(f"{name} must be an array that supports DLPack, but is {array!r:.60}")
+        on_cuda = array.__dlpack_device__()[0] in _DLPACK_CUDA_DEVICES
+        ready_on = stream if on_cuda and stream != _NO_STREAM else None
+        return _export(name, array, ready_on), None, None, self.writable
+
+    def default_float(self) -> str:
+        return "float64"
+
+    def empty(self, like: Array, shape: tuple[int, ...], dtype: str) -> Array:
+        """A new array on the device of `like`."""
+        if not (self.writable and hasattr(like, "__array_namespace__")):
+            raise TypeError(
+                f"state is a {type(like).__name__}, and philox cannot make and write arrays of "
+                "that kind; use a NumPy, PyTorch or CuPy state, and from_dlpack on the result"
+            )
+        xp = like.__array_namespace__()
+        return xp.empty(shape, dtype=getattr(xp, dtype), device=like.device)
+
+    def cast(self, array: Array, dtype: str) -> Array:
+        """`array`, or a copy of it, with the given type."""
+        return array.astype(dtype)
+
+    def to_numpy(self, array: Array) -> np.ndarray:
+        """Waits for a device array, and copies it."""
+        return np.from_dlpack(array, device="cpu")
+
+
+def _export(name: str, array: Array, stream: int | None) -> Any:
+    try:
+        try:
+            return array.__dlpack__(stream=stream, max_version=_DLPACK_VERSION)
+        except TypeError:  # How DLPack says to find a producer from before version 1.
+            return array.__dlpack__(stream=stream)
+    except BufferError as error:
+        raise TypeError(f"{name} cannot be shared through DLPack: {error}") from error
+
+
+def _numpy_dtype(dtype: str) -> Any:
+    if dtype != "bfloat16":
+        return dtype
+    try:
+        return importlib.import_module("ml_dtypes").bfloat16
+    except ImportError as error:
+        raise TypeError("dtype bfloat16 needs a PyTorch state or the ml_dtypes package") from error
+
+
+class NumPy(Framework):
+    """The extension reads these arrays itself."""
+
+    def empty(self, like: Array, shape: tuple[int, ...], dtype: str) -> Array:
+        return np.empty(shape, _numpy_dtype(dtype))
+
+    def cast(self, array: Array, dtype: str) -> Array:
+        return np.asarray(array).astype(dtype)
+
+    def to_numpy(self, array: Array) -> np.ndarray:
+        return np.asarray(array)
+
+
+class Literals(NumPy):
+    """Numbers and lists of them. A write would only reach a copy."""
+
+    def lend(self, name: str, array: Array, stream: int) -> Loan:
+        try:
+            return np.asarray(array), None, None, False
+        except ValueError as error:
+            raise ValueError(f"{name} is not an array: {error}") from error
+
+
+class Jax(Framework):
+    """Its arrays are immutable, though their DLPack tensors do not say so."""
+
+    writable = False
+
+
+class CuPy(Framework):
+    def __init__(self) -> None:
+        self._cupy = importlib.import_module("cupy")
+
+    def lend(self, name: str, array: Array, stream: int) -> Loan:
+        current = self._cupy.cuda.get_current_stream(array.data.device_id).ptr
+        return _export(name, array, _NO_STREAM), current, None, True
+
+    def empty(self, like: Array, shape: tuple[int, ...], dtype: str) -> Array:
+        with like.device:
+            return self._cupy.empty(shape, _numpy_dtype(dtype))
+
+    def cast(self, array: Array, dtype: str) -> Array:
+        with array.device:
+            return array.astype(dtype)
+
+    def to_numpy(self, array: Array) -> np.ndarray:
+        return np.asarray(array.get())
+
+
+class Torch(Framework):
+    """Its C API is fast and gives the current stream, but checks nothing."""
+
+    def __init__(self, kind: Any) -> None:
+        torch = self._torch = importlib.import_module("torch")
+        self._is_grad_enabled = torch.is_grad_enabled
+        # Autograd finds out by a tensor's version that a saved value has changed.
+        self._written = torch.autograd.graph.increment_version
+        self._obstacle = None
+        if not hasattr(kind, "__dlpack_c_exchange_api__"):
+            self._obstacle = f"is from PyTorch {torch.__version__}, but philox needs 2.11 or later"
+        elif kind.__torch_dispatch__ is not torch.Tensor.__torch_dispatch__:
+            self._obstacle = f"is a {kind.__name__}, with no memory of its own; see philox.torch"
+
+    def lend(self, name: str, array: Array, stream: int) -> Loan:
+        if self._obstacle:
+            raise TypeError(f"{name} {self._obstacle}")
+        if array.requires_grad and self._is_grad_enabled():
+            raise ValueError(
+                f"{name} requires grad, which a direct call would lose; "
+                "use torch.no_grad(), detach() or philox.torch"
+            )
+        if array.is_conj() or array.is_neg():
+            raise ValueError(f"{name} is a lazily conjugated or negated view")
+        return array, None, self._written, True
+
+    def default_float(self) -> str:
+        return dtype_name(self._torch.get_default_dtype())
+
+    def empty(self, like: Array, shape: tuple[int, ...], dtype: str) -> Array:
+        return like.new_empty(shape, dtype=getattr(self._torch, dtype))
+
+    def cast(self, array: Array, dtype: str) -> Array:
+        return array.to(getattr(self._torch, dtype))
+
+    def to_numpy(self, array: Array) -> np.ndarray:
+        return np.asarray(array.numpy(force=True))
+
+
+def _identify(kind: type) -> Framework:
+    if issubclass(kind, np.ndarray):
+        return NumPy()
+    if issubclass(kind, list | tuple | range | int | float | complex | np.generic):
+        return Literals()
+    packages = {base.__module__.partition(".")[0] for base in kind.__mro__}
+    if hasattr(kind, "__dlpack__"):
+        if "torch" in packages:
+            return Torch(kind)
+        if "cupy" in packages:
+            return CuPy()
+    return Jax() if packages & {"jax", "jaxlib"} else Framework()
+
+
+_FRAMEWORKS: dict[type, Framework] = {}
+
+
+def framework_of(array: Array) -> Framework:
+    kind = type(array)
+    return _FRAMEWORKS.get(kind) or _FRAMEWORKS.setdefault(kind, _identify(kind))
+
+
+def dtype_name(dtype: Any) -> str:
+    """NumPy's name for any framework's dtype."""
+    try:
+        return _dtype_name(dtype)
+    except TypeError:
+        raise TypeError(f"dtype must be a numeric type such as float32, but is {dtype!r}") from None
+
+
+@functools.lru_cache(typed=True)
+def _dtype_name(dtype: Any) -> str:
+    if type(dtype).__module__ == "torch":
+        dtype = str(dtype).removeprefix("torch.")
+    if dtype == "bfloat16" or np.dtype(dtype).name == "bfloat16":
+        return "bfloat16"
+    parsed = np.dtype(dtype)
+    if parsed.kind not in "biufc" or not parsed.isnative:
+        raise TypeError
+    return str(parsed.name)
+
+
+def lend(name: str, array: Array, stream: int) -> Loan:
+    """Called by the extension for all but NumPy arrays."""
+    return framework_of(array).lend(name, array, stream)
+
+
+def convert(name: str, value: Any, dtype: str) -> Any:
+    """Called by the extension to make a parameter a number or an array of `dtype`."""
+    shape, found, device = _core.describe(name, value)
+    framework = framework_of(value)
+    if not shape and device == "cpu" and hasattr(value, "item"):
+        return value.item()
+    if found == dtype:
+        return value
+    source = np.dtype("float32" if found == "bfloat16" else found)
+    if np.can_cast(source, dtype, "safe" if np.dtype(dtype).kind in "iu" else "same_kind"):
+        return framework.cast(value, dtype)
+    if source.kind in "iu" and device == "cpu":
+        values = framework.to_numpy(value)
+        if np.array_equal(converted := values.astype(dtype), values):
+            return converted
+        raise ValueError(f"{name} has values that {dtype} cannot hold")
+    raise TypeError(f"{name} has dtype {found}, which does not convert safely to {dtype}")

@@ -1,0 +1,110 @@
+"""The ops that are more than one value for each element."""
+
+from typing import Any, SupportsIndex, Unpack
+
+from philox import _core
+from philox._calls import fill, shape_of, to_count, to_shape
+from philox._distributions import integers
+from philox._frameworks import framework_of
+from philox._types import Array, Options, Parameter, Size, State
+
+
+def _or_default(size: Size, default: tuple[int, ...], options: Options) -> Size:
+    return default if size is None and options.get("out") is None else size
+
+
+def _population(name: str, items: Any, options: Options) -> tuple[int, Array | None]:
+    """How many items there are, and their array unless they are 0, 1, 2..."""
+    if not (shape := shape_of(name, items)):
+        return to_count(name, items), None
+    if options.get("out") is not None or options.get("dtype") is not None:
+        raise ValueError(f"out and dtype need {name} to be an integer, but it is an array")
+    if isinstance(items, list | tuple | range):
+        items = framework_of(items).to_numpy(items)
+    return shape[0], items
+
+
+def permutation(
+    state: State, x: SupportsIndex | Array, size: Size = None, **options: Unpack[Options]
+) -> Array:
+    """The numbers below `x`, or the rows of the array `x`, in a random order.
+
+    A smaller `size` gives the first few, which is a sample without replacement,
+    in time that does not depend on `x`.
+    """
+    n, items = _population("x", x, options)
+    order = fill("permutation", state, (n,), _or_default(size, (n,), options), options)
+    return order if items is None else items[order]
+
+
+def categorical(
+    state: State,
+    logits: Array | None = None,
+    size: Size = None,
+    *,
+    weights: Array | None = None,
+    temperature: Parameter = 1.0,
+    **options: Unpack[Options],
+) -> Array:
+    """Category numbers, by softmax(logits / temperature) or in proportion to `weights`.
+
+    The last dimension lists the categories, and the others broadcast to the
+    result. Temperature 0 draws among the largest logits. A row that is not
+    valid, such as one with a NaN, gives the integer type's minimum.
+    """
+    if (logits is None) == (weights is None):
+        raise TypeError("give either logits or weights")
+    if weights is not None and not (isinstance(temperature, int | float) and temperature == 1):
+        raise TypeError("temperature applies to logits, not to weights")
+    name, rows = ("logits", logits) if weights is None else ("weights", weights)
+    shape, dtype, _ = _core.describe(name, rows)
+    if "int" in dtype or dtype == "bool":
+        rows = framework_of(rows).cast(rows, "float64")
+    size = _or_default(size, shape[:-1], options)
+    return fill("categorical", state, (rows, weights is None, temperature), size, options)
+
+
+def choice(
+    state: State,
+    a: SupportsIndex | Array,
+    size: Size = None,
+    replace: bool = True,
+    p: Array | None = None,
+    **options: Unpack[Options],
+) -> Array:
+    """Numbers below `a`, or rows of the array `a`, evenly or in proportion to `p`."""
+    n, items = _population("a", a, options)
+    size = _or_default(size, (), options)
+    if p is None:
+        picks = (integers if replace else permutation)(state, n, size=size, **options)
+    elif not replace:
+        raise ValueError("p needs replace=True")
+    elif (shape := shape_of("p", p)) != (n,):
+        raise ValueError(f"p must have shape ({n},), but has shape {shape}")
+    else:
+        picks = categorical(state, size=size, weights=p, **options)
+    return picks if items is None else items[picks]
+
+
+def dirichlet(state: State, alpha: Array, size: Size = None, **options: Unpack[Options]) -> Array:
+    """Rows that sum to 1, with concentrations `alpha`. The shape is size + (k,)."""
+    shape = shape_of("alpha", alpha)
+    size = None if size is None else to_shape("size", size) + shape[-1:]
+    return fill("dirichlet", state, (alpha,), _or_default(size, shape, options), options)
+
+
+def dropout(state: State, x: Array, p: float = 0.5, **options: Unpack[Options]) -> Array:
+    """0 where `bernoulli(state, p)` is true, and x / (1 - p) elsewhere. `out` may be `x`.
+
+    It records no gradient; `philox.torch.dropout` does.
+    """
+    shape, dtype, _ = _core.describe("x", x)
+    if options.get("dtype") is None:
+        options["dtype"] = dtype
+    return fill("dropout", state, (x, p), _or_default(None, shape, options), options)
+
+
+def stochastic_round(state: State, x: Array, **options: Unpack[Options]) -> Array:
+    """The float32 array `x` as bfloat16 or float16, rounded so that the mean is `x`."""
+    size = _or_default(None, shape_of("x", x), options)
+    return fill("stochastic_round", state, (x,), size, options)

@@ -1,0 +1,154 @@
+"""Initializers that give the same weights on any number of devices.
+
+    root = philox.seed(42)
+    for name, parameter in model.named_parameters():
+        philox.torch.init.normal_(parameter, root, name, std=0.02)
+
+They are those of `torch.nn.init`, with two more arguments. The values come from
+`fold_in(root, name)`, so they depend on no other parameter, and `root` does not
+advance. Of a DTensor each process fills its own shard, with no communication.
+"""
+
+import math
+from collections.abc import Callable
+from typing import Any, Literal
+
+import torch
+from torch import Tensor
+
+import philox
+from philox._state_io import host_copy
+from philox._types import State
+from philox.torch._shards import windows
+from philox.torch._states import unwrapped
+
+__all__ = [
+    "fill_",
+    "kaiming_normal_",
+    "kaiming_uniform_",
+    "normal_",
+    "trunc_normal_",
+    "uniform_",
+    "xavier_normal_",
+    "xavier_uniform_",
+]
+
+_Mode = Literal["fan_in", "fan_out"]
+
+
+def fill_(
+    tensor: Tensor, root: State, name: str, distribution: Callable[..., Any], **parameters: Any
+) -> Tensor:
+    """Fills `tensor` from any distribution, such as `philox.laplace`, and returns it."""
+    if not isinstance(name, str):
+        raise TypeError(f"name must be the parameter's name, but is {name!r}")
+    state = philox.fold_in(host_copy("root", root), unwrapped(name))
+    with torch.no_grad():
+        for part, origin in windows(tensor):
+            distribution(
+                state,
+                out=part,
+                advance=False,
+                global_shape=tensor.shape,
+                origin=origin,
+                **parameters,
+            )
+    # A DTensor has a version of its own, besides its shard's.
+    torch.autograd.graph.increment_version(tensor)
+    return tensor
+
+
+def uniform_(tensor: Tensor, root: State, name: str, a: float = 0.0, b: float = 1.0) -> Tensor:
+    """Uniform on [a, b)."""
+    return fill_(tensor, root, name, philox.uniform, low=a, high=b)
+
+
+def normal_(tensor: Tensor, root: State, name: str, mean: float = 0.0, std: float = 1.0) -> Tensor:
+    """Normal with the given mean and standard deviation."""
+    return fill_(tensor, root, name, philox.normal, loc=mean, scale=std)
+
+
+def _truncated_normal(state: State, *, out: Tensor, low: float, high: float, **rest: Any) -> None:
+    """`philox.truncated_normal`, and for 16-bit floats its float32 values, rounded."""
+    if out.dtype not in (torch.float16, torch.bfloat16):
+        philox.truncated_normal(state, low=low, high=high, out=out, **rest)
+        return
+    wide = torch.empty_like(out, dtype=torch.float32)
+    philox.truncated_normal(state, low=low, high=high, out=wide, **rest)
+    # Rounding must not leave [low, high].
+    exact = torch.tensor([low, high], dtype=torch.float64, device="cpu")
+    rounded = exact.to(out.dtype)
+    outside = torch.stack([rounded[0] < exact[0], rounded[1] > exact[1]])
+    inward = rounded.nextafter(rounded.new_tensor([math.inf, -math.inf]))
+    first, last = torch.where(outside, inward, rounded).tolist()
+    if first > last:
+        raise ValueError(f"{out.dtype} has no value from a = {low} to b = {high}")
+    out.copy_(wide.clamp_(first, last))
+
+
+def trunc_normal_(
+    tensor: Tensor,
+    root: State,
+    name: str,
+    mean: float = 0.0,
+    std: float = 1.0,
+    a: float = -2.0,
+    b: float = 2.0,
+) -> Tensor:
+    """A normal, given that it lies in [a, b]."""
+    return fill_(tensor, root, name, _truncated_normal, loc=mean, scale=std, low=a, high=b)
+
+
+def _fans(tensor: Tensor) -> dict[str, int]:
+    if tensor.ndim < 2:
+        raise ValueError(f"tensor needs two dimensions to have a fan, but has shape {tensor.shape}")
+    field = math.prod(tensor.shape[2:])
+    return {"fan_in": max(tensor.shape[1] * field, 1), "fan_out": max(tensor.shape[0] * field, 1)}
+
+
+def _xavier_std(tensor: Tensor, gain: float) -> float:
+    return gain * math.sqrt(2 / sum(_fans(tensor).values()))
+
+
+def _kaiming_std(tensor: Tensor, a: float, mode: _Mode, nonlinearity: Any) -> float:
+    if mode not in (fans := _fans(tensor)):
+        raise ValueError(f"mode must be 'fan_in' or 'fan_out', but is {mode!r}")
+    return float(torch.nn.init.calculate_gain(nonlinearity, a)) / math.sqrt(fans[mode])
+
+
+def _centered_uniform_(tensor: Tensor, root: State, name: str, std: float) -> Tensor:
+    return uniform_(tensor, root, name, -math.sqrt(3) * std, math.sqrt(3) * std)
+
+
+def xavier_uniform_(tensor: Tensor, root: State, name: str, gain: float = 1.0) -> Tensor:
+    """Uniform with variance gain**2 * 2 / (fan_in + fan_out)."""
+    return _centered_uniform_(tensor, root, name, _xavier_std(tensor, gain))
+
+
+def xavier_normal_(tensor: Tensor, root: State, name: str, gain: float = 1.0) -> Tensor:
+    """Normal with variance gain**2 * 2 / (fan_in + fan_out)."""
+    return normal_(tensor, root, name, std=_xavier_std(tensor, gain))
+
+
+def kaiming_uniform_(
+    tensor: Tensor,
+    root: State,
+    name: str,
+    a: float = 0.0,
+    mode: _Mode = "fan_in",
+    nonlinearity: str = "leaky_relu",
+) -> Tensor:
+    """Uniform with variance gain**2 / fan, for the gain of `nonlinearity` with slope `a`."""
+    return _centered_uniform_(tensor, root, name, _kaiming_std(tensor, a, mode, nonlinearity))
+
+
+def kaiming_normal_(
+    tensor: Tensor,
+    root: State,
+    name: str,
+    a: float = 0.0,
+    mode: _Mode = "fan_in",
+    nonlinearity: str = "leaky_relu",
+) -> Tensor:
+    """Normal with variance gain**2 / fan, for the gain of `nonlinearity` with slope `a`."""
+    return normal_(tensor, root, name, std=_kaiming_std(tensor, a, mode, nonlinearity))

@@ -1,0 +1,12 @@
+load("//bazel:python_test.bzl", "python_test")
+
+python_test(
+    name = "python_test",
+    args = ["-m pytest"],
+    data = glob(["*.py"]) + [
+        "//:docs/python.md",
+        "//:pyproject.toml",
+        "//philox:headers",
+        "//tests/data",
+    ],
+)
