@@ -5,11 +5,14 @@
 #include <numpy/ndarrayobject.h>
 
 #include <cstddef>
+#include <unordered_map>
 
 #include "python/binding/dlpack.h"
 
 namespace philox::python {
 namespace {
+
+constexpr const char* kFrameworks = "philox._frameworks";
 
 // Looked up once, and never released: statics outlive the interpreter. The GIL
 // guards `cache`; a static's own guard could deadlock with it.
@@ -122,8 +125,16 @@ void ReadTensor(const char* name, const dlpack::Tensor& tensor, Array& array) {
            "type ", tensor.device_type);
   }
   if (tensor.lanes == 1) array.dtype = DTypeOf(tensor.code, tensor.bits);
-  array.view.data = static_cast<char*>(tensor.data) + tensor.byte_offset;
-  SetLayout(name, tensor.rank, tensor.shape, tensor.strides, array.view);
+  if (array.dtype == DType::kOther) return;
+  AnyView& view = array.view;
+  view.data = static_cast<char*>(tensor.data) + tensor.byte_offset;
+  SetLayout(name, tensor.rank, tensor.shape, tensor.strides, view);
+  // CuPy divides a stride in bytes by the element's size as if it had no sign.
+  const int size = tensor.bits / 8;
+  for (int d = 0; d < view.strides.rank(); ++d) {
+    const uint64_t bytes = static_cast<uint64_t>(view.strides[d]) * size;
+    view.strides[d] = static_cast<int64_t>(bytes) / size;
+  }
 }
 
 template <typename T>
@@ -155,11 +166,37 @@ bool ReadCapsule(const char* name, Array& array) {
           (VersionedTensor::kReadOnly | VersionedTensor::kCopied)) == 0;
 }
 
-void ReadThroughApi(const char* name, Array& array) {
-  const auto& api = Open<dlpack::ExchangeApi>(
-      array.owner.type().attr("__dlpack_c_exchange_api__"),
-      "dlpack_exchange_api");
-  CheckVersion(name, api.major);
+// The members of a philox._frameworks.Framework, looked up once for each type.
+struct Framework {
+  bool writable;
+  nb::object written;
+  const dlpack::ExchangeApi* api = nullptr;
+  nb::object lend = {};          // Without an API.
+  nb::object check_floats = {};  // With one.
+};
+
+const Framework& FrameworkOf(const char* name, nb::handle object) {
+  // Guarded by the GIL. Python's own cache keeps the types alive.
+  static auto& known = *new std::unordered_map<PyObject*, Framework>;
+  if (const auto it = known.find(object.type().ptr()); it != known.end()) {
+    return it->second;
+  }
+  const nb::object source =
+      nb::module_::import_(kFrameworks).attr("framework_of")(object);
+  Framework framework = {nb::cast<bool>(source.attr("writable")),
+                         source.attr("written")};
+  if (const nb::object api = source.attr("exchange_api"); api.is_none()) {
+    framework.lend = source.attr("lend");
+  } else {
+    framework.api = &Open<dlpack::ExchangeApi>(api, "dlpack_exchange_api");
+    CheckVersion(name, framework.api->major);
+    framework.check_floats = source.attr("check_floats");
+  }
+  return known.emplace(object.type().ptr(), framework).first->second;
+}
+
+void ReadThroughApi(const char* name, const dlpack::ExchangeApi& api,
+                    Array& array) {
   dlpack::Tensor tensor;
   if (api.borrow(array.owner.ptr(), &tensor) != 0) {
     nb::python_error cause;
@@ -178,29 +215,26 @@ void ReadThroughApi(const char* name, Array& array) {
 // Returns whether the array may be written.
 bool Read(const char* name, nb::handle object, Access access, uintptr_t stream,
           Array& array) {
-  if (IsNdarray(object)) {
-    array.owner = nb::borrow(object);
-    return ReadNdarray(name, array);
+  array.owner = nb::borrow(object);
+  if (IsNdarray(object)) return ReadNdarray(name, array);
+
+  const Framework& framework = FrameworkOf(name, object);
+  if (access == Access::kWrite && !framework.written.is_none()) {
+    array.written = framework.written;
   }
-  // See Framework.lend.
-  static nb::handle lend;
-  const auto loan =
-      nb::cast<nb::tuple>(Import(lend, "philox._frameworks", "lend")(
-          name, object,
-          access == Access::kInspect ? -1 : static_cast<intptr_t>(stream)));
+  if (framework.api != nullptr) {
+    ReadThroughApi(name, *framework.api, array);
+    if (array.dtype >= DType::kFloat16) framework.check_floats(name, object);
+    return framework.writable;
+  }
+  const auto loan = nb::cast<nb::tuple>(framework.lend(
+      name, object,
+      access == Access::kInspect ? -1 : static_cast<intptr_t>(stream)));
   array.owner = loan[0];
   if (!loan[1].is_none()) array.stream = nb::cast<uintptr_t>(loan[1]);
-  if (access == Access::kWrite && !loan[2].is_none()) array.written = loan[2];
-  bool writable = nb::cast<bool>(loan[3]);
-  if (PyCapsule_CheckExact(array.owner.ptr())) {
-    writable &= ReadCapsule(name, array);
-  } else if (IsNdarray(array.owner)) {
-    writable &= ReadNdarray(name, array);
-  } else {
-    ReadThroughApi(name, array);
-  }
-  if (array.stream == 0) array.stream = kDefaultStream;
-  return writable;
+  const bool writable = IsNdarray(array.owner) ? ReadNdarray(name, array)
+                                               : ReadCapsule(name, array);
+  return writable && framework.writable;
 }
 
 }  // namespace
@@ -208,6 +242,7 @@ bool Read(const char* name, nb::handle object, Access access, uintptr_t stream,
 Array::Array(const char* name, nb::handle object, Access access,
              uintptr_t ready_on) {
   const bool writable = Read(name, object, access, ready_on, *this);
+  if (stream == 0) stream = kDefaultStream;
   if (dtype == DType::kOther) {
     RefuseType(name, " must hold numbers of a supported type, but is ",
                Repr(nb::getattr(object, "dtype", object)));
@@ -223,8 +258,8 @@ std::string DeviceName(int device) {
 
 nb::object Convert(const char* name, nb::handle value, DType dtype) {
   static nb::handle convert;
-  return Import(convert, "philox._frameworks", "convert")(name, value,
-                                                          NameOf(dtype).data());
+  return Import(convert, kFrameworks, "convert")(name, value,
+                                                 NameOf(dtype).data());
 }
 
 }  // namespace philox::python

@@ -35,7 +35,7 @@ struct Array {
   // On CUDA, the current stream of the array's framework, if it has one.
   std::optional<uintptr_t> stream;
   nb::object owner;    // Keeps the memory alive.
-  nb::object written;  // If set, to be called with `owner` after a write.
+  nb::handle written;  // If set, takes a tuple of `owner` after a write.
 };
 
 // "cpu" or "cuda:0".

@@ -60,7 +60,7 @@ class Call {
     }
     for (size_t i = 0; i < count_; ++i) {
       const Array& array = *arrays_[i];
-      if (array.written.is_valid()) array.written(array.owner);
+      if (array.written.is_valid()) array.written(nb::make_tuple(array.owner));
     }
   }
 

@@ -17,28 +17,29 @@ _DLPACK_VERSION = (1, 0)
 _DLPACK_CUDA_DEVICES = (2, 13)
 _NO_STREAM = -1
 
-Loan: TypeAlias = tuple[Any, int | None, Callable[[Any], object] | None, bool]
+# An ndarray or a DLPack capsule, and the framework's current stream if it has one.
+Loan: TypeAlias = tuple[Any, int | None]
 
 
 class Framework:
     """Any producer of DLPack tensors."""
 
     writable = True
+    # DLPack's C API, which the extension then uses in place of `lend`.
+    exchange_api: object = None
+    # To be called with a tuple of arrays that have been written.
+    written: Callable[[Any], object] | None = None
 
     def lend(self, name: str, array: Array, stream: int) -> Loan:
         """Lets the extension reach the memory of `array`, the argument `name`.
 
-        Returns:
-            An ndarray, a DLPack capsule, or a tensor with DLPack's C API; the
-            framework's current stream; a function to call after a write; and
-            whether it may be written. A framework with no current stream makes
-            the array ready on `stream`.
+        A framework with no current stream makes the array ready on `stream`.
         """
         if not hasattr(array, "__dlpack__"):
             raise TypeError(f"{name} must be an array that supports DLPack, but is {array!r:.60}")
         on_cuda = array.__dlpack_device__()[0] in _DLPACK_CUDA_DEVICES
         ready_on = stream if on_cuda and stream != _NO_STREAM else None
-        return _export(name, array, ready_on), None, None, self.writable
+        return _export(name, array, ready_on), None
 
     def default_float(self) -> str:
         return "float64"
@@ -97,9 +98,11 @@ class NumPy(Framework):
 class Literals(NumPy):
     """Numbers and lists of them. A write would only reach a copy."""
 
+    writable = False
+
     def lend(self, name: str, array: Array, stream: int) -> Loan:
         try:
-            return np.asarray(array), None, None, False
+            return np.asarray(array), None
         except ValueError as error:
             raise ValueError(f"{name} is not an array: {error}") from error
 
@@ -116,7 +119,7 @@ class CuPy(Framework):
 
     def lend(self, name: str, array: Array, stream: int) -> Loan:
         current = self._cupy.cuda.get_current_stream(array.data.device_id).ptr
-        return _export(name, array, _NO_STREAM), current, None, True
+        return _export(name, array, _NO_STREAM), current
 
     def empty(self, like: Array, shape: tuple[int, ...], dtype: str) -> Array:
         with like.device:
@@ -130,31 +133,41 @@ class CuPy(Framework):
         return np.asarray(array.get())
 
 
+class Unusable(Framework):
+    def __init__(self, reason: str) -> None:
+        self._reason = reason
+
+    def lend(self, name: str, array: Array, stream: int) -> Loan:
+        raise TypeError(f"{name} {self._reason}")
+
+
 class Torch(Framework):
     """Its C API is fast and gives the current stream, but checks nothing."""
 
-    def __init__(self, kind: Any) -> None:
-        torch = self._torch = importlib.import_module("torch")
-        self._is_grad_enabled = torch.is_grad_enabled
+    def __init__(self, torch: Any) -> None:
+        self._torch = torch
+        self.exchange_api = torch.Tensor.__dlpack_c_exchange_api__
         # Autograd finds out by a tensor's version that a saved value has changed.
-        self._written = torch.autograd.graph.increment_version
-        self._obstacle = None
-        if not hasattr(kind, "__dlpack_c_exchange_api__"):
-            self._obstacle = f"is from PyTorch {torch.__version__}, but philox needs 2.11 or later"
-        elif kind.__torch_dispatch__ is not torch.Tensor.__torch_dispatch__:
-            self._obstacle = f"is a {kind.__name__}, with no memory of its own; see philox.torch"
+        self.written = torch._C._increment_version
 
-    def lend(self, name: str, array: Array, stream: int) -> Loan:
-        if self._obstacle:
-            raise TypeError(f"{name} {self._obstacle}")
-        if array.requires_grad and self._is_grad_enabled():
+    @classmethod
+    def for_type(cls, kind: Any) -> Framework:
+        torch = importlib.import_module("torch")
+        if not hasattr(kind, "__dlpack_c_exchange_api__"):
+            return Unusable(f"is from PyTorch {torch.__version__}, but philox needs 2.11 or later")
+        if kind.__torch_dispatch__ is not torch.Tensor.__torch_dispatch__:
+            return Unusable(f"is a {kind.__name__}, with no memory of its own; see philox.torch")
+        return cls(torch)
+
+    def check_floats(self, name: str, array: Array) -> None:
+        """Called by the extension for each real or complex tensor."""
+        if array.requires_grad and self._torch.is_grad_enabled():
             raise ValueError(
                 f"{name} requires grad, which a direct call would lose; "
                 "use torch.no_grad(), detach() or philox.torch"
             )
         if array.is_conj() or array.is_neg():
             raise ValueError(f"{name} is a lazily conjugated or negated view")
-        return array, None, self._written, True
 
     def default_float(self) -> str:
         return dtype_name(self._torch.get_default_dtype())
@@ -177,7 +190,7 @@ def _identify(kind: type) -> Framework:
     packages = {base.__module__.partition(".")[0] for base in kind.__mro__}
     if hasattr(kind, "__dlpack__"):
         if "torch" in packages:
-            return Torch(kind)
+            return Torch.for_type(kind)
         if "cupy" in packages:
             return CuPy()
     return Jax() if packages & {"jax", "jaxlib"} else Framework()
@@ -209,11 +222,6 @@ def _dtype_name(dtype: Any) -> str:
     if parsed.kind not in "biufc" or not parsed.isnative:
         raise TypeError
     return str(parsed.name)
-
-
-def lend(name: str, array: Array, stream: int) -> Loan:
-    """Called by the extension for all but NumPy arrays."""
-    return framework_of(array).lend(name, array, stream)
 
 
 def convert(name: str, value: Any, dtype: str) -> Any:
