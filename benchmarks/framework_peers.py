@@ -68,9 +68,7 @@ def torch_work(row: Row) -> Work | None:
     dtype = getattr(torch, row.dtype.replace("uint32", "int32"))
     x = torch.ones(n, dtype=dtype, device=device)
     first = next(iter(p.values()), 0.0)
-    a = torch.tensor(
-        first, device=device, dtype=dtype if x.is_floating_point() else None
-    )
+    a = torch.tensor(first, device=device, dtype=dtype if x.is_floating_point() else None)
     a = a.expand(n).contiguous() if row.layout == "arrays" else a.expand(n)
     second = torch.tensor(p.get("p", p.get("b", 0.0)), device=device).expand(n)
     law = torch.distributions

@@ -8,7 +8,6 @@ The file is in Google Benchmark's format, with the names of benchmarks/rows.h.
 import argparse
 import importlib
 import json
-import platform
 import time
 import timeit
 from collections.abc import Callable, Iterator
@@ -17,12 +16,13 @@ from typing import Any
 
 import numpy as np
 import torch
+from results import Row, to_json
 
 import philox
 import philox.torch
 
-# Statements that fill an array with float32 normals, by who runs them. "philox"
-# fills the array of the device's first peer.
+# Statements that fill an array with float32 normals, by who runs them.
+# Plain "philox" fills a NumPy array on the CPU, and a PyTorch tensor on CUDA.
 CPU = {
     "philox": "philox.normal(state, out=array, threads=1)",
     "philox into PyTorch": "philox.normal(tensor_state, out=tensor, threads=1)",
@@ -66,24 +66,14 @@ def clock(device: str) -> Callable[[], float]:
     return after_the_work if device == "cuda" else time.perf_counter
 
 
-def measure(device: str) -> Iterator[dict[str, Any]]:
+def measure(device: str) -> Iterator[Row]:
     for elements, calls, statements in ROWS[device]:
         names = variables(device, elements)
         timers = [timeit.Timer(s, timer=clock(device), globals=names) for s in statements.values()]
         # In turns, so that a busy spell slows everyone.
         rounds = [[timer.timeit(calls) / calls for timer in timers] for _ in range(ROUNDS)]
-        for who, seconds in zip(statements, np.min(rounds, axis=0).tolist(), strict=True):
-            name = f"{device}/normal float32/from Python/{elements}/{who}"
-            yield {
-                "name": name,
-                "run_name": name,
-                "run_type": "iteration",
-                "iterations": calls,
-                "real_time": seconds * 1e9,
-                "cpu_time": seconds * 1e9,
-                "time_unit": "ns",
-                "bytes_per_second": 4 * elements / seconds,
-            }
+        seconds = dict(zip(statements, np.min(rounds, axis=0).tolist(), strict=True))
+        yield Row(device, "normal float32", "from Python", elements, 4 * elements, seconds)
 
 
 def main() -> None:
@@ -93,17 +83,14 @@ def main() -> None:
     arguments = parser.parse_args()
     torch.set_num_threads(1)
 
-    results = list(measure(arguments.device))
-    for result in results:
-        microseconds, rate = result["real_time"] / 1e3, result["bytes_per_second"] / 1e9
-        print(f"{result['name']:<64}{microseconds:>12.2f} us{rate:>10.2f} GB/s")
+    rows = list(measure(arguments.device))
+    for row in rows:
+        for who, seconds in row.seconds.items():
+            print(
+                f"{row.elements:>10}  {who:<20}{seconds * 1e6:>12.2f} us{row.speed(who):>10.2f} GB/s"
+            )
     if arguments.out:
-        context = {
-            "python": platform.python_version(),
-            "numpy": np.__version__,
-            "torch": torch.__version__,
-        }
-        arguments.out.write_text(json.dumps({"context": context, "benchmarks": results}, indent=1))
+        arguments.out.write_text(json.dumps(to_json(rows)))
 
 
 if __name__ == "__main__":

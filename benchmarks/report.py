@@ -63,25 +63,16 @@ def chart(rows: list[Row], path: pathlib.Path) -> None:
 
     drawing = Figure(figsize=(12, 10), layout="constrained")
     titles = {"cuda": "GPU", "cpu": "One CPU core"}
-    for axes, (device, title) in zip(
-        drawing.subplots(1, 2), titles.items(), strict=True
-    ):
+    for axes, (device, title) in zip(drawing.subplots(1, 2), titles.items(), strict=True):
         bars: dict[str, tuple[float, float]] = {}
         for row in rows:
             peer = row.fastest_peer()
-            if (
-                row.device == device
-                and row.layout == "contiguous"
-                and peer
-                and row.ours()
-            ):
+            if row.device == device and row.layout == "contiguous" and peer and row.ours():
                 bars.setdefault(row.fill, (row.speed(best(row)), row.speed(peer)))
         places = range(len(bars))
         ours, peers = ([pair[i] for pair in bars.values()] for i in (0, 1))
         axes.barh([y - 0.2 for y in places], ours, 0.4, label="philox", color="#1f5fa8")
-        axes.barh(
-            [y + 0.2 for y in places], peers, 0.4, label="fastest peer", color="#b5b5b5"
-        )
+        axes.barh([y + 0.2 for y in places], peers, 0.4, label="fastest peer", color="#b5b5b5")
         axes.set_yticks(places, list(bars), fontsize=8)
         axes.set(title=title, xlabel="GB/s", ylim=(len(bars), -1))
         axes.legend(loc="center right")

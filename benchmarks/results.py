@@ -51,9 +51,7 @@ def read_rows(paths: Iterable[str | pathlib.Path]) -> list[Row]:
             seconds = result["real_time"] * SECONDS_PER_UNIT[result["time_unit"]]
             size = round(result["bytes_per_second"] * seconds)
             row = Row(device, fill, layout, int(elements), size)
-            rows.setdefault((device, fill, layout, elements), row).seconds[who] = (
-                seconds
-            )
+            rows.setdefault((device, fill, layout, elements), row).seconds[who] = seconds
     return list(rows.values())
 
 

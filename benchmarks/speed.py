@@ -90,9 +90,7 @@ def measure(programs: dict[str, pathlib.Path], results: pathlib.Path) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument(
-        "--programs", type=pathlib.Path, help="a folder of programs already built"
-    )
+    parser.add_argument("--programs", type=pathlib.Path, help="a folder of programs already built")
     parser.add_argument(
         "--results",
         type=pathlib.Path,

@@ -154,7 +154,7 @@ class Torch(Framework):
     def for_type(cls, kind: Any) -> Framework:
         torch = importlib.import_module("torch")
         if not hasattr(kind, "__dlpack_c_exchange_api__"):
-            return Unusable(f"is from PyTorch {torch.__version__}, but philox needs 2.11 or later")
+            return Unusable(f"is from PyTorch {torch.__version__}, but philox needs 2.10 or later")
         if kind.__torch_dispatch__ is not torch.Tensor.__torch_dispatch__:
             return Unusable(f"is a {kind.__name__}, with no memory of its own; see philox.torch")
         return cls(torch)

@@ -2,6 +2,8 @@
 
 from typing import Any, SupportsIndex, Unpack
 
+import numpy as np
+
 from philox import _core
 from philox._calls import fill, shape_of, to_count, to_shape
 from philox._distributions import integers
@@ -15,13 +17,19 @@ def _or_default(size: Size, default: tuple[int, ...], options: Options) -> Size:
 
 def _population(name: str, items: Any, options: Options) -> tuple[int, Array | None]:
     """How many items there are, and their array unless they are 0, 1, 2..."""
-    if not (shape := shape_of(name, items)):
+    if isinstance(items, list | tuple | range):
+        items = np.asarray(items)
+    if not getattr(items, "shape", ()):
         return to_count(name, items), None
     if options.get("out") is not None or options.get("dtype") is not None:
         raise ValueError(f"out and dtype need {name} to be an integer, but it is an array")
-    if isinstance(items, list | tuple | range):
-        items = framework_of(items).to_numpy(items)
-    return shape[0], items
+    return len(items), items
+
+
+def _take(items: Array | None, picks: Array) -> Array:
+    if items is None:
+        return picks
+    return items[framework_of(picks).to_numpy(picks) if isinstance(items, np.ndarray) else picks]
 
 
 def permutation(
@@ -34,7 +42,7 @@ def permutation(
     """
     n, items = _population("x", x, options)
     order = fill("permutation", state, (n,), _or_default(size, (n,), options), options)
-    return order if items is None else items[order]
+    return _take(items, order)
 
 
 def categorical(
@@ -83,7 +91,7 @@ def choice(
         raise ValueError(f"p must have shape ({n},), but has shape {shape}")
     else:
         picks = categorical(state, size=size, weights=p, **options)
-    return picks if items is None else items[picks]
+    return _take(items, picks)
 
 
 def dirichlet(state: State, alpha: Array, size: Size = None, **options: Unpack[Options]) -> Array:

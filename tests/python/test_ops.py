@@ -37,7 +37,7 @@ def test_temperature_of_each_row():
 
 
 def test_choice():
-    assert set(philox.choice(philox.seed(0), [10, 20], 50)) == {10, 20}
+    assert set(philox.choice(philox.seed(0), ["a", "b"], 50)) == {"a", "b"}
     assert sorted(philox.choice(philox.seed(0), 5, 5, replace=False)) == [0, 1, 2, 3, 4]
     assert philox.choice(philox.seed(0), [7]) == 7
 
