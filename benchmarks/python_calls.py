@@ -86,9 +86,7 @@ def main() -> None:
     rows = list(measure(arguments.device))
     for row in rows:
         for who, seconds in row.seconds.items():
-            print(
-                f"{row.elements:>10}  {who:<20}{seconds * 1e6:>12.2f} us{row.speed(who):>10.2f} GB/s"
-            )
+            print(f"{row.elements:>9} {who:<20}{seconds * 1e6:10.2f} us{row.speed(who):9.2f} GB/s")
     if arguments.out:
         arguments.out.write_text(json.dumps(to_json(rows)))
 

@@ -1,5 +1,6 @@
 """Direct calls on the tensors of NumPy, PyTorch, JAX and any other DLPack producer."""
 
+import jax
 import jax.numpy as jnp
 import numpy as np
 import pytest
@@ -114,7 +115,7 @@ READ_ONLY = {
     "numpy": frozen,
     "dlpack": lambda array: Foreign(frozen(array)),
     "dlpack with no flags": lambda array: BeforeVersionOne(array.copy()),
-    "jax": jnp.asarray,
+    "jax": lambda array: jax.device_put(array, jax.devices("cpu")[0]),
 }
 
 
