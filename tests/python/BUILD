@@ -6,6 +6,7 @@ python_test(
     data = glob(["*.py"]) + [
         "//:docs/python.md",
         "//:pyproject.toml",
+        "//cli:digests.txt",
         "//philox:headers",
         "//tests/data",
     ],
