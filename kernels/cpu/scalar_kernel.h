@@ -67,22 +67,6 @@ void FillSegment(const void* erased, const void* erased_sampler,
   }
 }
 
-// Finishes the slots of a tile that a SIMD transform rejected.
-template <typename D>
-__attribute__((noinline)) void SettleTile(const void* erased_sampler,
-                                          const Block* words,
-                                          const TileKeys& keys,
-                                          const uint16_t* rejected,
-                                          size_t count, void* out) {
-  using Value = typename D::Value;
-  const auto& sampler = *static_cast<const SamplerOf<D>*>(erased_sampler);
-  for (size_t i = 0; i < count; ++i) {
-    const size_t block = rejected[i] / kValuesPerBlock<D>;
-    static_cast<Value*>(out)[rejected[i]] = SettleRejected<Value>(
-        sampler, words[block], keys[block], rejected[i] % kValuesPerBlock<D>);
-  }
-}
-
 // The catalog, then the gammas of a Dirichlet.
 using ArrayDistributions =
     Concat<Distributions, Over<ScaledLogGamma, FloatTypes>>;

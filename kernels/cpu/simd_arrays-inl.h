@@ -13,6 +13,40 @@
 HWY_BEFORE_NAMESPACE();
 namespace philox::internal::HWY_NAMESPACE {
 
+// The words of a tile's first attempts. Retry blocks are made when first
+// needed.
+template <typename S>
+class FirstAttempts {
+ public:
+  FirstAttempts(const Block* words, const TileKeys& keys, uint32_t blocks)
+      : words_(words), keys_(keys), blocks_(blocks) {}
+
+  auto At(size_t slot, int count) {
+    using Lane = typename S::Lane;
+    for (; ready_ < count; ++ready_) MakeRetries();
+    AttemptWords<Simd<Lane>, S::kMaxWords> attempt;
+    PHILOX_UNROLL
+    for (int t = 0; t < S::kMaxWords; ++t) {
+      attempt.words[t] = LoadSlots<Lane, typename S::Word>(
+          t != 0 && t < count ? retries_[t] : words_, slot);
+    }
+    attempt.first = attempt[0];
+    attempt.attempt = 0;
+    return attempt;
+  }
+
+ private:
+  HWY_NOINLINE void MakeRetries() {
+    Gathered(words_, keys_, ready_, blocks_, retries_[ready_]);
+  }
+
+  HWY_ALIGN Block retries_[S::kMaxWords][kTileBlocks];
+  const Block* words_;
+  const TileKeys& keys_;
+  uint32_t blocks_;
+  int ready_ = 1;
+};
+
 // A direct sampler's variates as they are.
 template <typename S, typename T>
 struct Unshaped : S {

@@ -1,8 +1,10 @@
 // Runs any listed sampler on vectors. Included once for each instruction set,
 // after simd_philox-inl.h.
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 
 #include "hwy/highway.h"
 #include "philox/distributions/all.h"
@@ -71,41 +73,7 @@ HWY_FLATTEN void TransformDirect(const void* erased, const Block* words,
   }
 }
 
-// The words of a tile's first attempts. Retry blocks are made when first
-// needed.
-template <typename S>
-class FirstAttempts {
- public:
-  FirstAttempts(const Block* words, const TileKeys& keys, uint32_t blocks)
-      : words_(words), keys_(keys), blocks_(blocks) {}
-
-  auto At(size_t slot, int count) {
-    using Lane = typename S::Lane;
-    for (; ready_ < count; ++ready_) MakeRetries();
-    AttemptWords<Simd<Lane>, S::kMaxWords> attempt;
-    PHILOX_UNROLL
-    for (int t = 0; t < S::kMaxWords; ++t) {
-      attempt.words[t] = LoadSlots<Lane, typename S::Word>(
-          t != 0 && t < count ? retries_[t] : words_, slot);
-    }
-    attempt.first = attempt[0];
-    attempt.attempt = 0;
-    return attempt;
-  }
-
- private:
-  HWY_NOINLINE void MakeRetries() {
-    Gathered(words_, keys_, ready_, blocks_, retries_[ready_]);
-  }
-
-  HWY_ALIGN Block retries_[S::kMaxWords][kTileBlocks];
-  const Block* words_;
-  const TileKeys& keys_;
-  uint32_t blocks_;
-  int ready_ = 1;
-};
-
-// The slots of a tile that scalar code must finish.
+// The slots of a tile that are not finished yet.
 template <typename D>
 struct Leftovers {
   uint16_t slots[kTileBlocks * kValuesPerBlock<D>];
@@ -119,22 +87,98 @@ struct Leftovers {
   }
 };
 
+// Packs entry `t` of the chains of the given slots of a tile, so that retries
+// fill whole vectors. It pads the last vector with copies.
+template <typename Word>
+HWY_NOINLINE void PackWords(const Block* words, const TileKeys& keys,
+                            const uint16_t* slots, size_t count, uint64_t t,
+                            Block* packed) {
+  constexpr size_t kK = sizeof(Block) / sizeof(Word);
+  HWY_ALIGN Block blocks[kGranuleBlocks];
+  HWY_ALIGN Block block_keys[kGranuleBlocks];
+  auto* const out = reinterpret_cast<char*>(packed);
+  size_t done = 0;
+  for (; done < count; done += kGranuleBlocks) {
+    const auto slot = [&](size_t i) {
+      return slots[std::min(done + i, count - 1)];
+    };
+    for (size_t i = 0; i < kGranuleBlocks; ++i) {
+      blocks[i] = words[slot(i) / kK];
+      if (keys.each != nullptr) block_keys[i] = keys.each[slot(i) / kK];
+    }
+    if (t != 0) {
+      Gathered(blocks,
+               {keys.shared, keys.each == nullptr ? nullptr : block_keys}, t,
+               kGranuleBlocks, blocks);
+    }
+    for (size_t i = 0; i < kGranuleBlocks; ++i) {
+      std::memcpy(
+          out + (done + i) * sizeof(Word),
+          reinterpret_cast<char*>(blocks + i) + slot(i) % kK * sizeof(Word),
+          sizeof(Word));
+    }
+  }
+  if (done % Isa::kLanes<uint32_t> != 0) {
+    std::memcpy(out + done * sizeof(Word), out, kGranuleBlocks * sizeof(Word));
+  }
+}
+
+// Makes one attempt for every slot, then another for those that failed, and so
+// on until none is left.
 template <typename D>
 HWY_FLATTEN void TransformRetrying(const void* erased, const Block* words,
                                    const TileKeys& keys, uint32_t blocks,
                                    void* out) {
   using S = SamplerOf<D>;
+  using Word = typename S::Word;
+  using Lane = typename S::Lane;
+  using Value = typename D::Value;
+  constexpr size_t kLanes = Isa::kLanes<Lane>;
   const S sampler = *static_cast<const S*>(erased);
-  FirstAttempts<S> attempts(words, keys, blocks);
-  Leftovers<D> rejected;
-  for (size_t i = 0; i < blocks * kValuesPerBlock<D>;
-       i += Isa::kLanes<typename S::Lane>) {
-    const auto trial = sampler.Attempt(attempts.At(i, sampler.words()));
-    StoreValues<typename D::Value>(trial.value, out, i);
-    rejected.Add(i, trial.accepted);
+  const int needed = sampler.words();
+
+  // The first words of the slots' chains, then those of the attempt.
+  HWY_ALIGN Block buffers[1 + S::kMaxWords][kTileBlocks];
+  const Block* chain[1 + S::kMaxWords];
+  for (int t = 0; t <= S::kMaxWords; ++t) {
+    chain[t] = t >= 2 && t <= needed ? buffers[t] : words;
+    if (chain[t] != words) Gathered(words, keys, t - 1, blocks, buffers[t]);
   }
-  if (rejected.count != 0) {
-    SettleTile<D>(erased, words, keys, rejected.slots, rejected.count, out);
+
+  Value retried[kTileBlocks * kValuesPerBlock<D>];
+  Leftovers<D> pending;
+  size_t count = blocks * kValuesPerBlock<D>;
+  for (int attempt = 0;; ++attempt) {
+    Leftovers<D> failed;
+    for (size_t i = 0; i < count; i += kLanes) {
+      AttemptWords<Simd<Lane>, S::kMaxWords> w;
+      w.attempt = attempt;
+      w.first = LoadSlots<Lane, Word>(chain[0], i);
+      PHILOX_UNROLL
+      for (int t = 0; t < S::kMaxWords; ++t) {
+        w.words[t] = LoadSlots<Lane, Word>(chain[1 + t], i);
+      }
+      const auto trial = sampler.Attempt(w);
+      StoreValues<Value>(trial.value, attempt == 0 ? out : retried, i);
+      failed.Add(i, trial.accepted);
+    }
+    for (size_t i = 0; i < pending.count; ++i) {
+      static_cast<Value*>(out)[pending.slots[i]] = retried[i];
+    }
+    // The last vector's spare lanes are no slot's.
+    pending.count = 0;
+    for (size_t i = 0; i < failed.count && failed.slots[i] < count; ++i) {
+      pending.slots[pending.count++] =
+          attempt == 0 ? failed.slots[i] : pending.slots[failed.slots[i]];
+    }
+    count = pending.count;
+    if (count == 0) return;
+    for (int t = 0; t <= needed; ++t) {
+      PackWords<Word>(words, keys, pending.slots, count,
+                      t == 0 ? 0 : (attempt + uint64_t{1}) * needed + t - 1,
+                      buffers[t]);
+      chain[t] = buffers[t];
+    }
   }
 }
 

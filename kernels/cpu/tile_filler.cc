@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <utility>
 
 #include "philox/kernels/fill_block.h"
 
@@ -20,19 +21,22 @@ void CopyEach(uint64_t from, uint64_t from_step, uint64_t to, uint64_t to_step,
 
 // A long piece gets a tile to itself. Short ones are queued until they fill
 // one, so that vectors stay full whatever the layout.
+// kFixed is k, or 0 for any. Dividing by a variable would cost a short piece
+// more than its values do.
+template <uint32_t kFixed>
 class TileFiller {
  public:
   explicit TileFiller(const CpuFill& fill)
       : fill_(fill),
         work_(fill.work),
-        k_(fill.plan.per_block),
+
         value_size_(fill.plan.out.element_size) {}
 
   void Add(const Position& item) {
     const Layout& layout = fill_.plan.layout;
     Segment segment = {{}, fill_.state.ForRow(item.row), item};
     segment.piece =
-        layout.Enter(segment.at, k_, layout.piece_blocks, layout.has_arrays);
+        layout.Enter(segment.at, k(), layout.piece_blocks, layout.has_arrays);
     if (segment.piece.count == 0) return;
     if (!work_.reads_words) return Deliver(segment, 0);
 
@@ -74,8 +78,10 @@ class TileFiller {
   }
 
  private:
+  uint32_t k() const { return kFixed != 0 ? kFixed : fill_.plan.per_block; }
+
   uint32_t BlocksOf(const Piece& piece) const {
-    return (piece.skip + piece.count + k_ - 1) / k_;
+    return (piece.skip + piece.count + k() - 1) / k();
   }
 
   const void* Sampler() const {
@@ -87,26 +93,26 @@ class TileFiller {
   void GatherParameters(const Segment& segment, uint32_t first, uint32_t end) {
     const Layout& layout = fill_.plan.layout;
     if (!layout.has_arrays) return;
-    const size_t size = sizeof(Block) / k_;
+    const size_t size = sizeof(Block) / k();
     const uint32_t skip = segment.piece.skip;
     const uint32_t used = skip + segment.piece.count;
+    const uint32_t spare = (end - first) * k() - used;
     tile_parameters_.distribution = work_.context;
     for (int p = 0; p < TileParameters::kMost; ++p) {
       const uint64_t from = segment.at.parameters[p];
       tile_parameters_.arrays[p] = from == 0 ? nullptr : parameters_[p];
       if (from == 0) continue;
       const uint64_t to = AddressOf(parameters_[p] + first);
-      CopyStrided(from, 0, to, size, size, skip);
+      if (skip != 0) CopyStrided(from, 0, to, size, size, skip);
       CopyStrided(from, layout.run.step.parameters[p], to + skip * size, size,
                   size, segment.piece.count);
-      CopyStrided(from, 0, to + used * size, size, size,
-                  (end - first) * k_ - used);
+      if (spare != 0) CopyStrided(from, 0, to + used * size, size, size, spare);
     }
   }
 
   void FillAlone(const Segment& segment, const State& first, uint32_t blocks) {
     const bool straight_to_out = !fill_.streaming &&
-                                 segment.piece.count == blocks * k_ &&
+                                 segment.piece.count == blocks * k() &&
                                  fill_.plan.layout.run.step.out == value_size_;
     char* const values =
         straight_to_out ? AsPointer<char>(segment.at.out) : values_;
@@ -128,10 +134,17 @@ class TileFiller {
       Flush();
     }
     queue_[queued_segments_++] = segment;
-    for (uint32_t i = 0; i < blocks; ++i, ++queued_blocks_) {
-      counters_[queued_blocks_] = ToBlock(first.counter + i);
-      keys_[queued_blocks_] = ToBlock(first.key);
-    }
+    // As two halves, which is two stores where ToBlock takes four.
+    const auto set = [](Block& block, Uint128 value) {
+      block = __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? BitCast<Block>(value)
+                                                        : ToBlock(value);
+    };
+    const uint32_t start =
+        std::exchange(queued_blocks_, queued_blocks_ + blocks);
+    for (uint32_t i = 0; i < blocks; ++i)
+      set(counters_[start + i], first.counter + i);
+    for (uint32_t i = 0; fill_.state.batch && i < blocks; ++i)
+      set(keys_[start + i], first.key);
   }
 
   // Writes a segment that starts at `block` of the tile to the output.
@@ -142,7 +155,7 @@ class TileFiller {
       return;
     }
     const char* const values =
-        values_ + (block * k_ + segment.piece.skip) * value_size_;
+        values_ + (block * k() + segment.piece.skip) * value_size_;
     if (fill_.streaming) {
       fill_.passes.stream(values, segment.piece.count * value_size_,
                           AsPointer<char>(segment.at.out));
@@ -166,11 +179,18 @@ class TileFiller {
   };
   const CpuFill& fill_;
   const TileWork& work_;
-  const uint32_t k_;
   const size_t value_size_;
   uint32_t queued_segments_ = 0;
   uint32_t queued_blocks_ = 0;
 };
+
+template <uint32_t kFixed>
+void FillWith(const CpuFill& fill, uint64_t begin, uint64_t end) {
+  TileFiller<kFixed> filler(fill);
+  ForEachItem(fill.plan.layout, begin, end,
+              [&](const Position& at) { filler.Add(at); });
+  filler.Flush();
+}
 
 }  // namespace
 
@@ -186,10 +206,19 @@ void CopyStrided(uint64_t from, uint64_t from_step, uint64_t to,
 }
 
 void FillItems(const CpuFill& fill, uint64_t begin, uint64_t end) {
-  TileFiller filler(fill);
-  ForEachItem(fill.plan.layout, begin, end,
-              [&](const Position& at) { filler.Add(at); });
-  filler.Flush();
+  switch (fill.plan.per_block) {
+    case 2:
+      FillWith<2>(fill, begin, end);
+      break;
+    case 4:
+      FillWith<4>(fill, begin, end);
+      break;
+    case 8:
+      FillWith<8>(fill, begin, end);
+      break;
+    default:
+      FillWith<0>(fill, begin, end);
+  }
   if (fill.streaming) fill.passes.finish_streaming();
 }
 

@@ -10,10 +10,10 @@ namespace {
 constexpr uint64_t kBusyWarps = 4096;      // Enough to fill a large GPU.
 constexpr uint64_t kMinRunRounds = 4;      // Shorter runs cost too much set-up.
 constexpr uint64_t kCoalescedThreads = 8;  // A cache line of 16-byte stores.
-constexpr uint64_t kMaxFlatBlocks = 1
-                                    << 19;  // Beyond, a second launch is free.
-constexpr uint64_t kLoneBlockWork = 2;    // Blocks a thread, to save a launch.
-constexpr uint64_t kMaxGeneralWork = 16;  // Blocks a thread in a large fill.
+constexpr uint64_t kLoneBlockWork = 2;     // Blocks a thread, to save a launch.
+constexpr uint64_t kMaxGeneralWork = 16;   // Blocks a thread in a large fill.
+// Past this many, a second launch hides behind the first.
+constexpr uint64_t kMaxFlatBlocks = 1 << 19;
 
 // The blocks in one round of the run kernel, or 0 if it cannot serve this fill.
 uint64_t RoundBlocks(const Plan& plan, const Launchers& launch) {

@@ -38,13 +38,17 @@ void LaunchFill(const void* erased, const DeviceFill& fill, FillKernel kernel,
   }
 }
 
-// Whether a fill is so little more than Philox that memory limits it.
+// Launchers::best_rounds, as measured on an H100.
 template <typename D>
-inline constexpr bool kBoundByMemory = kIsRawBits<D>;
+inline constexpr unsigned kBestRounds = kIsRawBits<D>       ? 8
+                                        : kSamplesCounts<D> ? 64
+                                                            : 32;
 template <typename T>
-inline constexpr bool kBoundByMemory<Uniform<T>> = sizeof(T) >= 4;
+inline constexpr unsigned kBestRounds<Uniform<T>> = sizeof(T) >= 4 ? 8 : 32;
 template <typename T>
-inline constexpr bool kBoundByMemory<UniformPositive<T>> = true;
+inline constexpr unsigned kBestRounds<UniformPositive<T>> = 8;
+template <typename T>
+inline constexpr unsigned kBestRounds<Integers<T>> = 16;
 
 template <typename D>
 inline constexpr Launchers kLaunchers = {
@@ -52,9 +56,7 @@ inline constexpr Launchers kLaunchers = {
     !kRunsWithArrays<D>                  ? ArraysInRuns::kNone
     : kKindOf<D> == SamplerKind::kDirect ? ArraysInRuns::kAny
                                          : ArraysInRuns::kOtherThanOutput,
-    kBoundByMemory<D>   ? 8
-    : kSamplesCounts<D> ? 64
-                        : 32};
+    kBestRounds<D>};
 
 }  // namespace philox::internal
 

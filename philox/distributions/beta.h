@@ -29,24 +29,27 @@ struct Beta {
   struct Sampler {
     using Word = internal::UnsignedLike<T>;
     using Lane = Word;
-    static constexpr int kMaxWords = 6;
+    static constexpr int kMaxWords = 5;
     internal::GammaCore<math::Exact<T>> a, b;
 
     PHILOX_FORCE_INLINE int words() const {
-      return a.boosted() || b.boosted() ? 6 : 4;
+      return a.boosted() || b.boosted() ? 5 : 3;
     }
 
     template <typename U>
-    PHILOX_FORCE_INLINE auto Attempt(const AttemptWords<U, 6>& w) const {
+    PHILOX_FORCE_INLINE auto Attempt(const AttemptWords<U, 5>& w) const {
       using F = typename U::Float;
-      const Trial<F> first = a.Propose(w[0], w[1]);
-      const Trial<F> second = b.Propose(w[2], w[3]);
-      F x = a.ValueOf(first.value);
-      F y = b.ValueOf(second.value);
-      if (words() == 6) {
+      const auto first = a.Propose(w[0]);
+      const auto second = b.Propose(w[1]);
+      // One test serves both, since chances multiply.
+      const auto accepted =
+          internal::ExponentialVariate(w[2]) > first.cost + second.cost;
+      F x = a.ValueOf(first.y);
+      F y = b.ValueOf(second.y);
+      if (words() == 5) {
         // Only the ratio of the two factors matters, so one gamma stays whole
         // where both would underflow.
-        const F log_ratio = a.LogShrink(w[4]) - b.LogShrink(w[5]);
+        const F log_ratio = a.LogShrink(w[3]) - b.LogShrink(w[4]);
         const F factor = math::ExpOfNegative(-Abs(log_ratio));
         x = Select(log_ratio < 0, x * factor, x);
         y = Select(log_ratio < 0, y, y * factor);
@@ -54,7 +57,7 @@ struct Beta {
       // From the nearer end, so that values close to 1 are rounded only once.
       const F inverse = 1 / (x + y);
       return Trial<F>{Select(x < y, x * inverse, Fma(-y, inverse, 1)),
-                      first.accepted && second.accepted};
+                      accepted};
     }
   };
 

@@ -42,7 +42,7 @@ struct Gamma {
 
     template <typename U>
     PHILOX_FORCE_INLINE auto Attempt(const AttemptWords<U, 3>& w) const {
-      auto trial = core.Propose(w[0], w[1]);
+      auto trial = core.Try(w[0], w[1]);
       trial.value = core.ValueOf(trial.value) * scale;
       if (core.boosted()) {
         // In two halves, so that a large scale can make up for a tiny factor.

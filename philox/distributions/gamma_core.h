@@ -39,16 +39,29 @@ struct GammaCore {
 
   PHILOX_FORCE_INLINE bool boosted() const { return X::Any(shrink_rate < 0); }
 
-  // Proposes y. The paper's test, log u < z^2 / 2 + d (1 - v + log v) with
-  // v = (1 + y)^3, cancels badly for large d. It equals the one here:
+  template <typename F>
+  struct Proposal {
+    F y;
+    F cost;  // It is accepted if an exponential variate is larger.
+  };
+
+  // The paper's test, log u < z^2 / 2 + d (1 - v + log v) with v = (1 + y)^3,
+  // cancels badly for large d. It equals the one here:
   // log u < 3 d (log(1 + y) - y + y^2 / 2 - y^3 / 3).
+  // A y of -1 or less is held just above, where the cost is past any variate.
   template <typename U>
-  PHILOX_FORCE_INLINE Trial<typename U::Float> Propose(U normal_word,
-                                                       U test_word) const {
-    constexpr T kLeast = math::Format<T>::kEpsilon / 2 - 1;
-    const auto y = AtLeast(NormalVariate(normal_word) * c, kLeast);
+  PHILOX_FORCE_INLINE Proposal<typename U::Float> Propose(U normal_word) const {
+    const auto y = AtLeast(NormalVariate(normal_word) * c,
+                           math::Format<T>::kEpsilon / 2 - 1);
     const auto rest = Fma(y * y, Fma(y, T{-1} / 3, 0.5f), math::Log1pMinusX(y));
-    return {y, y > kLeast && ExponentialVariate(test_word) > rest * (d * -3)};
+    return {y, rest * (d * -3)};
+  }
+
+  template <typename U>
+  PHILOX_FORCE_INLINE Trial<typename U::Float> Try(U normal_word,
+                                                   U test_word) const {
+    const auto [y, cost] = Propose(normal_word);
+    return {y, ExponentialVariate(test_word) > cost};
   }
 
   // d (1 + y)^3, which is positive. Rounding 1 + y would thin out the values

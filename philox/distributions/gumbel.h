@@ -1,45 +1,28 @@
 #ifndef PHILOX_DISTRIBUTIONS_GUMBEL_H_
 #define PHILOX_DISTRIBUTIONS_GUMBEL_H_
 
+#include "philox/distributions/location_scale.h"
 #include "philox/distributions/variates.h"
-#include "philox/draw.h"
 
 namespace philox {
+namespace internal {
 
-// The Gumbel distribution of maxima: loc - scale * log(-log u).
-template <typename T>
-struct Gumbel {
-  static_assert(internal::kIsFloat<T>, "T must be float or double.");
+struct StandardGumbel {
   static constexpr const char* kName = "gumbel";
-  using Value = T;
-  using Word = internal::UnsignedLike<T>;
-
-  T loc = 0;
-  T scale = 1;
-
-  PHILOX_FORCE_INLINE T operator()(Engine& engine) const {
-    return Draw(*this, engine);
-  }
-
-  template <typename Visit>
-  PHILOX_FORCE_INLINE void Parameters(Visit& visit) {
-    visit("loc", loc, Finite<T>());
-    visit("scale", scale, NonNegative<T>());
-  }
-  PHILOX_FORCE_INLINE const char* Conflict() const {
-    return internal::OverflowConflict<T>(loc, scale,
-                                         internal::kExponentialReach<T>);
-  }
+  template <typename T>
+  static constexpr T kReach = kExponentialReach<T>;
 
   template <typename U>
   PHILOX_FORCE_INLINE static auto Variate(U word) {
-    return math::Log<-1>(internal::FineExponentialVariate(word));
-  }
-  template <typename F>
-  PHILOX_FORCE_INLINE F Shape(F x) const {
-    return Fma(x, scale, loc);
+    return math::Log<-1>(FineExponentialVariate(word));
   }
 };
+
+}  // namespace internal
+
+// The Gumbel distribution of maxima: loc - scale * log(-log u).
+template <typename T>
+using Gumbel = LocationScale<internal::StandardGumbel, T>;
 
 }  // namespace philox
 

@@ -1,45 +1,28 @@
 #ifndef PHILOX_DISTRIBUTIONS_LAPLACE_H_
 #define PHILOX_DISTRIBUTIONS_LAPLACE_H_
 
+#include "philox/distributions/location_scale.h"
 #include "philox/distributions/variates.h"
-#include "philox/draw.h"
 
 namespace philox {
+namespace internal {
 
-// Density exp(-|x - loc| / scale) / (2 scale).
-template <typename T>
-struct Laplace {
-  static_assert(internal::kIsFloat<T>, "T must be float or double.");
+struct StandardLaplace {
   static constexpr const char* kName = "laplace";
-  using Value = T;
-  using Word = internal::UnsignedLike<T>;
-
-  T loc = 0;
-  T scale = 1;
-
-  PHILOX_FORCE_INLINE T operator()(Engine& engine) const {
-    return Draw(*this, engine);
-  }
-
-  template <typename Visit>
-  PHILOX_FORCE_INLINE void Parameters(Visit& visit) {
-    visit("loc", loc, Finite<T>());
-    visit("scale", scale, NonNegative<T>());
-  }
-  PHILOX_FORCE_INLINE const char* Conflict() const {
-    return internal::OverflowConflict<T>(loc, scale,
-                                         internal::kExponentialReach<T>);
-  }
+  template <typename T>
+  static constexpr T kReach = kExponentialReach<T>;
 
   template <typename U>
   PHILOX_FORCE_INLINE static auto Variate(U word) {
-    return math::FlipSign(internal::ExponentialVariate(word << 1), word);
-  }
-  template <typename F>
-  PHILOX_FORCE_INLINE F Shape(F x) const {
-    return Fma(x, scale, loc);
+    return math::FlipSign(ExponentialVariate(word << 1), word);
   }
 };
+
+}  // namespace internal
+
+// Density exp(-|x - loc| / scale) / (2 scale).
+template <typename T>
+using Laplace = LocationScale<internal::StandardLaplace, T>;
 
 }  // namespace philox
 

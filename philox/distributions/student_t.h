@@ -36,7 +36,7 @@ struct StudentT {
 
     template <typename U>
     PHILOX_FORCE_INLINE auto Attempt(const AttemptWords<U, 4>& w) const {
-      auto trial = core.Propose(w[0], w[1]);
+      auto trial = core.Try(w[0], w[1]);
       auto size = Abs(internal::NormalVariate(w[2])) *
                   Sqrt(shape / core.ValueOf(trial.value));
       if (core.boosted()) {

@@ -40,7 +40,7 @@ struct ScaledLogGamma {
 
     template <typename U>
     PHILOX_FORCE_INLINE auto Attempt(const AttemptWords<U, 3>& w) const {
-      auto trial = core.Propose(w[0], w[1]);
+      auto trial = core.Try(w[0], w[1]);
       trial.value = Fma(math::Log1p(trial.value), 3, core.LogShrink(w[2]));
       return trial;
     }
