@@ -66,15 +66,14 @@ TEST(TensorFlowSeeds, GiveEveryRecordedResult) {
   }
 }
 
-TEST(TensorFlowOnAnEngine, TruncatesTheNormalsThatItWouldDraw) {
-  Engine truncated(32);
-  Engine plain(32);
-  for (int i = 0; i < 1000; ++i) {
-    const float z = tf::Normal<float>{}(plain);
-    if (std::abs(z) >= 2) continue;
-    ASSERT_EQ((tf::TruncatedNormal<float>{1, 4}(truncated)), 4 * z + 1);
+TEST(TensorFlowOnAnEngine, EachTruncatedNormalTakesAGroupOfItsOwn) {
+  const tf::TruncatedNormal<float> truncated = {1, 4};
+  Engine engine(32);
+  for (uint64_t group = 0; group < 1000; ++group) {
+    ASSERT_EQ(truncated(engine),
+              ValueAt(truncated, State::FromSeed(32), 4 * group));
   }
-  EXPECT_TRUE(std::isnan(tf::TruncatedNormal<float>{NAN, 1}(truncated)));
+  EXPECT_TRUE(std::isnan(tf::TruncatedNormal<float>{NAN, 1}(engine)));
 }
 
 }  // namespace

@@ -5,6 +5,7 @@ python_test(
     args = ["-m pytest"],
     data = glob(["*.py"]) + [
         "//:docs/python.md",
+        "//:docs/stream.md",
         "//:pyproject.toml",
         "//cli:digests.txt",
         "//philox:headers",
