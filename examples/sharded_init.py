@@ -10,10 +10,10 @@ import sys
 import tempfile
 from pathlib import Path
 
-import torch
 import torch.distributed as dist
 from torch.distributed import tensor as dtensor
 from torch.distributed.device_mesh import init_device_mesh
+from torch.multiprocessing.spawn import start_processes
 
 import philox
 import philox.torch
@@ -39,9 +39,7 @@ def worker(rank: int, processes: int, folder: Path) -> None:
 
 def digest_on(processes: int) -> str:
     with tempfile.TemporaryDirectory() as scratch:
-        torch.multiprocessing.start_processes(
-            worker, (processes, Path(scratch)), processes, start_method="fork"
-        )
+        start_processes(worker, (processes, Path(scratch)), processes, start_method="fork")
         digest = Path(scratch, "digest").read_text()
     print(f"On {processes}: {digest}", flush=True)
     return digest

@@ -150,8 +150,9 @@ nb::object Implement(const std::string& distribution, nb::handle source,
   }
   stub->keywords.emplace_back(PyUnicode_InternFromString("out"));
   stub->defaults.at(i) = Py_None;
+  auto* const untyped = reinterpret_cast<void (*)()>(Enter);
   stub->definition = {stub->name.c_str(),
-                      internal::BitCast<PyCFunction>(&Enter),
+                      reinterpret_cast<PyCFunction>(untyped),
                       METH_FASTCALL | METH_KEYWORDS, stub->doc.c_str()};
 
   // A built-in function whose `self` is a module is no method: it prints and
