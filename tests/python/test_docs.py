@@ -3,9 +3,9 @@ import re
 
 import numpy as np
 import pytest
-from support import ROOT
 
 import philox
+from support import ROOT
 
 
 def run_page(name):
