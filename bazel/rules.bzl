@@ -76,7 +76,7 @@ def _build(native_rule, name, srcs = [], deps = [], copts = [], nvcc_flags = [],
 
 def philox_library(name, **kwargs):
     """A cc_library. A .cu source sees only the headers of `deps`."""
-    _build(cc_library, name, **kwargs)
+    _build(cc_library, name, linkstatic = True, **kwargs)
 
 def philox_binary(name, **kwargs):
     _build(cc_binary, name, **kwargs)
