@@ -9,33 +9,27 @@
 namespace philox::internal {
 namespace {
 
-// Longer rows get a warp each.
-constexpr int64_t kShortRow = 24;
-
+// A row has `lanes` lanes, a power of two. If that is under 32, the row is no
+// longer, and the steps left out of DirichletRow's sum would only add zeros.
 template <typename T>
-__global__ void NormalizeShortRows(const __grid_constant__ DeviceFill rows,
-                                   RowShape out, RowShape alpha) {
-  if (ThreadInGrid() >= rows.layout.items) return;
-  RowAt<T>(rows.Locate(ThreadInGrid(), true), out, alpha).Normalize();
-}
+__global__ void NormalizeKernel(const __grid_constant__ DeviceFill rows,
+                                RowShape out, RowShape alpha, int lanes) {
+  const uint64_t item = ThreadInGrid() >> (__ffs(lanes) - 1);
+  const int lane = static_cast<int>(threadIdx.x) & (lanes - 1);
+  const bool present = item < rows.layout.items;
+  DirichletRow<T> row =
+      RowAt<T>(rows.Locate(present ? item : 0, true), out, alpha);
+  if (!present) row.size = 0;
 
-template <typename T>
-__global__ void NormalizeLongRows(const __grid_constant__ DeviceFill rows,
-                                  RowShape out, RowShape alpha) {
-  const uint64_t item = ThreadInGrid() / kWarpSize;
-  if (item >= rows.layout.items) return;
-  const DirichletRow<T> row = RowAt<T>(rows.Locate(item, true), out, alpha);
-  const uint32_t lane = threadIdx.x % kWarpSize;
-
-  math::Exact<T> peak = row.Peak(lane, kWarpSize);
-  for (int apart = kWarpSize / 2; apart != 0; apart /= 2) {
+  math::Exact<T> peak = row.Peak(lane, lanes);
+  for (int apart = lanes / 2; apart != 0; apart /= 2) {
     peak = row.Higher(peak, __shfl_xor_sync(~0u, peak.raw, apart));
   }
   math::Exact<T> sum = row.Exponentiate(peak, lane);
-  for (int apart = kWarpSize / 2; apart != 0; apart /= 2) {
+  for (int apart = lanes / 2; apart != 0; apart /= 2) {
     sum = sum + __shfl_xor_sync(~0u, sum.raw, apart);
   }
-  row.Divide(peak, sum, lane, kWarpSize);
+  row.Divide(peak, sum, lane, lanes);
 }
 
 }  // namespace
@@ -52,11 +46,11 @@ void FillOnDevice(const AnyDirichlet& op, const StateArgument& state,
     if (plan.gammas.out.size == 0) return;
     DeviceFill rows = {{}, {}, {}, {}, plan.rows};
     rows.SetDivisors();
-    const bool is_short = plan.out.size <= kShortRow;
-    on.Launch(is_short ? NormalizeShortRows<T> : NormalizeLongRows<T>,
-              GridFor(rows.layout.items,
-                      kGeneralThreads / (is_short ? 1 : kWarpSize)),
-              kGeneralThreads, rows, plan.out, plan.alpha);
+    int lanes = 1;
+    while (lanes < kWarpSize && lanes < plan.out.size) lanes *= 2;
+    on.Launch(NormalizeKernel<T>,
+              GridFor(rows.layout.items, kGeneralThreads / lanes),
+              kGeneralThreads, rows, plan.out, plan.alpha, lanes);
   });
 }
 
