@@ -64,8 +64,9 @@ std::optional<Whole> ToWhole(std::string text) {
   static const std::regex power(
       R"((2|10)(?:\^|\*\*)(\d\d?)(?: *([-+]) *(\d{1,18}))?)");
   std::smatch m;
-  if (std::regex_match(text, m, hexadecimal))
+  if (std::regex_match(text, m, hexadecimal)) {
     return sign * FromDigits(m[1], 16);
+  }
   if (std::regex_match(text, m, power)) {
     return sign * TimesPower(1, std::stoi(m[1]), std::stoi(m[2])) +
            (m[3] == "-" ? -1 : 1) * FromDigits(m[4], 10);

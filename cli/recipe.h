@@ -33,10 +33,12 @@ struct Recipe {
     std::visit(
         [&](auto any) {
           using Any = decltype(any);
-          if constexpr (std::is_same_v<Any, AnyDirichlet>)
+          if constexpr (std::is_same_v<Any, AnyDirichlet>) {
             any.alpha.data = data;
-          if constexpr (std::is_same_v<Any, AnyCategorical>)
+          }
+          if constexpr (std::is_same_v<Any, AnyCategorical>) {
             any.rows.data = data;
+          }
           if constexpr (std::is_same_v<Any, AnyMap>) any.in.data = data;
           if constexpr (std::is_same_v<Any, RuntimeDistribution>) {
             fill(any.Erase());

@@ -51,8 +51,9 @@ struct Box {
     const int half = Volume() / 2;
     int rest = slot % half * 2;
     Coordinates x = {};
-    for (int d = 3; d >= 0; rest /= extent[d--]) {
+    for (int d = 3; d >= 0; --d) {
       x[d] = origin[d] + rest % extent[d];
+      rest /= extent[d];
     }
     x[3] += (x[0] + x[1] + x[2] + x[3] + slot / half) % 2;
     uint64_t site = 0;

@@ -32,6 +32,7 @@ class Checkpoint {
 
   Checkpoint() = default;
   // Throws std::invalid_argument if a name is given twice.
+  // NOLINTNEXTLINE(google-explicit-constructor): a list of entries is one.
   Checkpoint(std::initializer_list<std::pair<std::string, Entry>> entries);
 
   // Adds or replaces an entry. Throws std::invalid_argument for a bad name.

@@ -141,10 +141,12 @@ class TileFiller {
     };
     const uint32_t start =
         std::exchange(queued_blocks_, queued_blocks_ + blocks);
-    for (uint32_t i = 0; i < blocks; ++i)
+    for (uint32_t i = 0; i < blocks; ++i) {
       set(counters_[start + i], first.counter + i);
-    for (uint32_t i = 0; fill_.state.batch && i < blocks; ++i)
+    }
+    for (uint32_t i = 0; fill_.state.batch && i < blocks; ++i) {
       set(keys_[start + i], first.key);
+    }
   }
 
   // Writes a segment that starts at `block` of the tile to the output.

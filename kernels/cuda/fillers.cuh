@@ -88,13 +88,15 @@ struct ScalarFiller : FillerBase<ScalarFiller<D>, D> {
     if constexpr (kKindOf<D> == SamplerKind::kRetrying) {
       Slots<D> slots(source);
 #pragma unroll
-      for (int slot = 0; slot < kValuesPerBlock<D>; ++slot)
+      for (int slot = 0; slot < kValuesPerBlock<D>; ++slot) {
         TrySlot(sampler, slots, slot, emit);
+      }
     } else {
       const BlockValues<D> values = SampleBlock<D>(sampler, source);
 #pragma unroll
-      for (int slot = 0; slot < kValuesPerBlock<D>; ++slot)
+      for (int slot = 0; slot < kValuesPerBlock<D>; ++slot) {
         emit(slot, values[slot], true);
+      }
     }
   }
 
@@ -127,8 +129,9 @@ struct ArrayFiller : FillerBase<ArrayFiller<D>, D> {
                                       uint32_t block, const Emit& emit) const {
     D each[kK];
 #pragma unroll
-    for (int slot = 0; slot < kK; ++slot)
+    for (int slot = 0; slot < kK; ++slot) {
       each[slot] = At(batch, block * kK + slot);
+    }
     Slots<D> slots(source);
 #pragma unroll
     for (int slot = 0; slot < kK; ++slot) {

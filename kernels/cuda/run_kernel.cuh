@@ -71,8 +71,9 @@ __device__ __forceinline__ void FillBatch(const F& filler, const Batch& batch,
         filler.Try(words, batch, block,
                    [&](int slot, auto value, bool accepted) {
                      chunk.values[b * F::kK + slot] = value;
-                     if (!accepted)
+                     if (!accepted) {
                        bits |= 1u << (b * F::kK + slot) / R::kValuesPerBit;
+                     }
                    });
       }
     }

@@ -58,7 +58,7 @@ struct Stateful : internal::StateArgument {
       : StateArgument{internal::StateInput::Of(state.words, true)} {}
   template <typename Host, typename = std::enable_if_t<
                                std::is_convertible_v<Host&&, HostState>>>
-  Stateful(Host&& state)
+  Stateful(Host&& state)  // NOLINT(bugprone-forwarding-reference-overload)
       : StateArgument{internal::StateInput::Of(
                           HostState(std::forward<Host>(state)).words, true),
                       true} {}

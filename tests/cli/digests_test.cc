@@ -49,8 +49,9 @@ TEST(Digests, AreCheckedOnEachInstructionSetOfThisCpu) {
   std::set<InstructionSet> expected = {InstructionSet::kScalar};
 #if defined(__x86_64__)
   if (__builtin_cpu_supports("avx2")) expected.insert(InstructionSet::kAvx2);
-  if (__builtin_cpu_supports("avx512vl"))
+  if (__builtin_cpu_supports("avx512vl")) {
     expected.insert(InstructionSet::kAvx512);
+  }
 #elif defined(__aarch64__)
   expected.insert(InstructionSet::kNeon);
 #endif

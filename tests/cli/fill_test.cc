@@ -99,8 +99,9 @@ TEST_F(Fill, TakesIntegerBoundsAsNumPyDoes) {
 TEST_F(Fill, PermutesAllOrSamplesSome) {
   const auto positions = [](uint64_t n, uint64_t count) {
     std::vector<uint64_t> items(count);
-    for (uint64_t i = 0; i < count; ++i)
+    for (uint64_t i = 0; i < count; ++i) {
       items[i] = PermutationAt(n, kSeed42, i);
+    }
     return BytesOf(items);
   };
   // More than one part.
@@ -114,8 +115,9 @@ TEST_F(Fill, AddsADimensionForDirichletAndKeepsRowsWholeAcrossParts) {
   constexpr double kAlpha[] = {1, 2, 0.5};
   constexpr size_t kRows = 700'000;
   std::vector<double> rows(kRows * 3);
-  for (size_t i = 0; i < kRows; ++i)
+  for (size_t i = 0; i < kRows; ++i) {
     DirichletAt(kAlpha, 3, kSeed42, i, &rows[i * 3]);
+  }
   Succeeds(
       "philox fill dirichlet --alpha 1,2,.5 --shape 7,1e5 --seed 42 --out x");
   EXPECT_THAT(ReadFile("x").substr(0, 128), HasSubstr("(7, 100000, 3, )"));

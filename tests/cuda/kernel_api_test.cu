@@ -121,8 +121,9 @@ std::vector<double> HardestSquares() {
   for (int64_t c = 1 - (1 << 18); c < 1 << 18; c += 8) {
     // Each step makes m^2 = c true of one more bit.
     uint64_t m = 1;
-    for (int bit = 3; bit < 55; ++bit)
+    for (int bit = 3; bit < 55; ++bit) {
       m += ((m * m - c) >> bit & 1) << (bit - 1);
+    }
     constexpr uint64_t kHalf = uint64_t{1} << 53;
     for (const uint64_t root : {m % kHalf + kHalf, 2 * kHalf - m % kHalf}) {
       squares.push_back(static_cast<double>(Wide{root} * root - c) * 0x1p-106);
