@@ -27,8 +27,9 @@ void PrintCoverage() {
     Covered& covered = by_name[frozen.name];
     ++covered.cases;
     const std::string dtype = " " + std::string(NameOf(frozen.dtype));
-    if (covered.dtypes.find(dtype) == std::string::npos)
+    if (covered.dtypes.find(dtype) == std::string::npos) {
       covered.dtypes += dtype;
+    }
   }
   std::printf("%zu cases, each from %zu states:\n", Frozen().cases.size(),
               Frozen().states.size());

@@ -47,8 +47,9 @@ void WriteUntilClosed(const Family& family) {
     for (size_t at = 0; at < words.size(); at += 4 * family.streams, ++j) {
       for (uint64_t i = 0; i < family.streams; ++i) {
         const Block block = family.block_at(i, j);
-        for (int w = 0; w < 4; ++w)
+        for (int w = 0; w < 4; ++w) {
           words[at + w * family.streams + i] = block[w];
+        }
       }
     }
   } while (std::fwrite(words.data(), sizeof(uint32_t), words.size(), stdout) ==

@@ -33,7 +33,7 @@ struct Batch {
 };
 
 template <typename Self, typename D>
-struct FillerBase {
+struct FillerBase {  // NOLINT(bugprone-crtp-constructor-accessibility)
   using Value = typename D::Value;
   static constexpr int kK = kValuesPerBlock<D>;
   static constexpr bool kDefers = kKindOf<D> == SamplerKind::kRetrying;

@@ -53,6 +53,7 @@ __global__ void __launch_bounds__(kGeneralThreads, kFlatResidents)
   }
 
   if (fill.advance == 0 || blockIdx.x != 0) return;
+  // NOLINTNEXTLINE(performance-move-const-arg): it takes only an rvalue.
   shares_state ? grid.barrier_wait(std::move(token)) : __syncthreads();
   if (threadIdx.x == 0) fill.words.StoreCounter(Skip(state, fill.advance));
 }

@@ -157,8 +157,9 @@ TEST_P(Layouts, AnyRankGridGivesOneEvenOddLattice) {
       const uint64_t x[] = {site / 128, site / 32 % 4, site / 8 % 4, site % 8};
       if ((x[0] + x[1] + x[2] + x[3]) % 2 != i / kSites) continue;
       uint64_t rank = 0;
-      for (int d = 0; d < 4; ++d)
+      for (int d = 0; d < 4; ++d) {
         rank = rank * grid[d] + x[d] * grid[d] / (d == 3 ? 8 : 4);
+      }
       ranks[rank].push_back(site);
     }
     for (const std::vector<uint64_t>& sites : ranks) {
@@ -271,10 +272,12 @@ TEST_P(Layouts, ArraysOfVariedParametersGiveWhatEachScalarGives) {
   for (const Case& c : AllCases()) {
     if (c.type().parameters.empty()) continue;
     const DType dtype = c.type().parameters[0].type.dtype;
-    if (dtype == DType::kFloat32)
+    if (dtype == DType::kFloat32) {
       ExpectVariedFirstParameter<float>(backend(), c, random);
-    if (dtype == DType::kFloat64)
+    }
+    if (dtype == DType::kFloat64) {
       ExpectVariedFirstParameter<double>(backend(), c, random);
+    }
   }
 }
 

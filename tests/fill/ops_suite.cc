@@ -198,8 +198,9 @@ TEST_P(Ops, LargeOnes) {
   backend().Run(Dirichlet<float>{{x.data(), rows}}.Erase(),
                 StateInput::Of(State{}), {shares.data(), rows, {}}, {});
   std::vector<float> expected(kSize);
-  for (uint64_t i = 0; i < kSize; i += 3)
+  for (uint64_t i = 0; i < kSize; i += 3) {
     DirichletAt(&x[i], 3, {}, i / 3, &expected[i]);
+  }
   EXPECT_TRUE(SameBytes(shares, expected));
 }
 
