@@ -47,14 +47,8 @@ constexpr const char* kLayouts[] = {
 }  // namespace
 
 RuntimeDistribution Row::Distribution() const {
-  std::istringstream words(fill);
-  std::string name;
-  std::string dtype;
-  std::string settings;
-  std::getline(words >> name >> dtype, settings);
-  return cli::ParseDistribution(
-      FindInCatalog(name, cli::ParseDType("dtype", dtype)),
-      cli::ParseSettings(settings));
+  const auto [name, dtype, settings] = cli::ParseLabel(fill);
+  return cli::ParseDistribution(FindInCatalog(name, dtype), settings);
 }
 
 uint64_t Row::Bytes() const {

@@ -20,17 +20,8 @@ namespace {
 constexpr uint64_t kValuesPerState = 4099;
 
 FrozenCase ReadCase(const std::string& digest, const std::string& label) {
-  std::istringstream words(label);
-  std::string name;
-  std::string dtype;
-  std::string settings;
-  std::getline(words >> name >> dtype, settings);
-  FrozenCase read = {digest,
-                     label,
-                     name,
-                     ParseDType("dtype", dtype),
-                     ParseSettings(settings),
-                     std::nullopt};
+  const auto [name, dtype, settings] = ParseLabel(label);
+  FrozenCase read = {digest, label, name, dtype, settings, std::nullopt};
   if (name != "from_bytes" && name != "fold_in" && name != "split") {
     read.recipe = MakeRecipe(name, read.dtype, read.settings);
   }

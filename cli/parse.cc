@@ -231,6 +231,15 @@ Settings ParseSettings(std::string_view text) {
   return settings;
 }
 
+Label ParseLabel(const std::string& text) {
+  std::istringstream words(text);
+  std::string name;
+  std::string dtype;
+  std::string settings;
+  std::getline(words >> name >> dtype, settings);
+  return {name, ParseDType("dtype", dtype), ParseSettings(settings)};
+}
+
 RuntimeDistribution ParseDistribution(const Descriptor& type,
                                       Settings settings) {
   CloseRangeAtTop(type, settings);

@@ -43,6 +43,14 @@ using Settings = std::map<std::string, std::string>;
 // From text like "loc=1 scale=2".
 Settings ParseSettings(std::string_view text);
 
+// A fill, named by text like "gamma float32 shape=2.5".
+struct Label {
+  std::string name;
+  DType dtype;
+  Settings settings;
+};
+Label ParseLabel(const std::string& text);
+
 // Each parameter is read as its own type. A complex one is like "1-2j".
 RuntimeDistribution ParseDistribution(const Descriptor& type,
                                       Settings settings);

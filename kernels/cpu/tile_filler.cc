@@ -29,7 +29,6 @@ class TileFiller {
   explicit TileFiller(const CpuFill& fill)
       : fill_(fill),
         work_(fill.work),
-
         value_size_(fill.plan.out.element_size) {}
 
   void Add(const Position& item) {
