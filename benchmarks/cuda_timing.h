@@ -2,6 +2,7 @@
 #define PHILOX_BENCHMARKS_CUDA_TIMING_H_
 
 #include <cuda_runtime_api.h>
+#include <nvtx3/nvToolsExt.h>
 
 #include <algorithm>
 #include <array>
@@ -33,7 +34,6 @@ inline double TimeOnGpu(uint64_t bytes, bool in_graph,
   const auto batch = [&] {
     for (int i = 0; i < calls; ++i) work();
   };
-  work();
   cudaGraph_t graph = nullptr;
   cudaGraphExec_t replay = nullptr;
   if (in_graph) {
@@ -69,8 +69,17 @@ inline void RegisterOnGpu(
     const std::function<std::function<void()>()>& set_up) {
   for (const bool in_graph : {false, true}) {
     if (in_graph && bytes >> 26 != 0) continue;
-    Register(row.Name(in_graph ? "cuda graph" : "cuda", who), bytes,
-             [=] { return TimeOnGpu(bytes, in_graph, set_up()); });
+    const std::string name = row.Name(in_graph ? "cuda graph" : "cuda", who);
+    Register(name, bytes, [=] {
+      const std::function<void()> work = set_up();
+      // The warm-up call is the one that benchmarks/gpu_units.py profiles.
+      nvtxRangePushA("warm-up");
+      nvtxRangePushA(name.c_str());
+      work();
+      nvtxRangePop();
+      nvtxRangePop();
+      return TimeOnGpu(bytes, in_graph, work);
+    });
   }
 }
 
