@@ -87,7 +87,7 @@ void CheckAsFlags(Descriptor type, const void* distribution) {
 void CheckAlpha(const Recipe& recipe) {
   VisitAmong(
       internal::FloatTypes{}, "dtype", recipe.value.dtype, [&](auto zero) {
-        using Entry = internal::ScaledLogGamma<decltype(zero)>;
+        using Entry = internal::DirichletGamma<decltype(zero)>;
         for (size_t at = 0; at < recipe.input.size(); at += sizeof(Entry)) {
           CheckAsFlags(Describe<Entry>(), &recipe.input[at]);
         }

@@ -58,18 +58,15 @@ DirichletPlan PlanDirichlet(const AnyDirichlet& op, const StateInput& state,
   Elements elements = {};
   VisitAmong(FloatTypes{}, "dirichlet: dtype", op.dtype, [&](auto zero) {
     using T = decltype(zero);
-    elements = {kElementType<T>, kValuesPerBlock<ScaledLogGamma<T>>};
+    elements = {kElementType<T>, kValuesPerBlock<DirichletGamma<T>>};
   });
   elements.inputs[0] = {"alpha", elements.type, &op.alpha};
   plan.gammas = PlanElements(elements, state, out, where);
-  const Region alpha = RegionOf("alpha", op.alpha, elements.type);
-  // Not even in place: alpha is read again after the gammas are written.
-  CheckDisjoint("out", plan.gammas.out, "alpha", alpha);
+  if (op.alpha.shape.rank() == 0)
+    Refuse("alpha must have at least one dimension");
 
   AnyView out_rows;
-  AnyView alpha_rows;
-  plan.out = TakeRows("out", plan.gammas.out, out_rows);
-  plan.alpha = TakeRows("alpha", alpha, alpha_rows);
+  plan.row = TakeRows("out", plan.gammas.out, out_rows);
   const int last = out.shape.rank() - 1;
   const auto* window = std::get_if<Window>(&where);
   const bool by_rows = state.batch || std::holds_alternative<IndexList>(where);
@@ -79,7 +76,7 @@ DirichletPlan PlanDirichlet(const AnyDirichlet& op, const StateInput& state,
            " must hold whole rows in a last dimension of their own");
   }
   if (plan.gammas.out.size != 0) {
-    elements.inputs[0].view = &alpha_rows;
+    elements.inputs = {};
     plan.rows = PlanElements(elements, {}, out_rows, {}).layout;
     CutRuns(1, 1, plan.rows);
   }

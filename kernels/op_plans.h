@@ -42,9 +42,9 @@ struct RowShape {
 };
 
 struct DirichletPlan {
-  Plan gammas;  // A fill of ScaledLogGamma, with alpha as parameter 0.
+  Plan gammas;  // A fill of DirichletGamma, with alpha as parameter 0.
   Layout rows;  // An element for each row. Not set if the output is empty.
-  RowShape out, alpha;
+  RowShape row;
 };
 DirichletPlan PlanDirichlet(const AnyDirichlet& op, const StateInput& state,
                             const AnyView& out, const Placement& where);

@@ -14,10 +14,8 @@ namespace philox::internal {
 
 // For an item of DirichletPlan::rows.
 template <typename T>
-PHILOX_FORCE_INLINE DirichletRow<T> RowAt(const Position& at, RowShape out,
-                                          RowShape alpha) {
-  return {AsPointer<T>(at.out), out.stride, AsPointer<T>(at.parameters[0]),
-          alpha.stride, out.size};
+PHILOX_FORCE_INLINE DirichletRow<T> RowAt(const Position& at, RowShape row) {
+  return {AsPointer<T>(at.out), row.stride, row.size};
 }
 
 // An item of a categorical's layout, cut with one draw to a block, is one row
@@ -71,9 +69,10 @@ struct CategoricalDraws {
   }
 
   // Makes draw `i` of an item. `ends` has the row's running sum at the end of
-  // each chunk.
+  // each chunk. `row` is the item's, or another type with the same Find.
+  template <typename Row>
   PHILOX_FORCE_INLINE void Draw(const Layout& layout, const Item& item,
-                                const RowScale<Real>& scale,
+                                const Row& row, const RowScale<Real>& scale,
                                 const uint64_t* ends, uint32_t chunk_size,
                                 const State& state, uint32_t i) const {
     const uint64_t out = item.out + i * layout.run.step.out;
@@ -88,7 +87,7 @@ struct CategoricalDraws {
     const uint64_t before = chunk == 0 ? 0 : ends[chunk - 1];
     Store(out, chunk_size == 1
                    ? chunk
-                   : item.row.Find(scale, chunk * chunk_size, target - before));
+                   : row.Find(scale, chunk * chunk_size, target - before));
   }
 };
 

@@ -148,7 +148,8 @@ void AttachArray(const Elements::Input& parameter, int index, Dimensions& dims,
   }
   // Each element reads its parameters before it is written.
   if (!in_place) CheckDisjoint("out", out, parameter.name, array);
-  plan.inputs[index] = {parameter.name, array.begin, array.end};
+  plan.inputs[index] = {parameter.name, array.begin, array.end,
+                        array.element_size};
   plan.layout.origin.parameters[index] =
       reinterpret_cast<uintptr_t>(array.data);
   plan.layout.has_arrays = true;

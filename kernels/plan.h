@@ -5,6 +5,7 @@
 #define PHILOX_KERNELS_PLAN_H_
 
 #include <array>
+#include <cstddef>
 #include <cstdint>
 
 #include "philox/kernels/layout.h"
@@ -36,6 +37,7 @@ struct Plan {
   struct Extent {
     const char* name;
     uintptr_t begin, end;
+    size_t element_size;
   };
 
   Region out;

@@ -106,7 +106,6 @@ PHILOX_FORCE_INLINE typename D::Value SampleEngine(const SamplerOf<D>& sampler,
     if constexpr (kKindOf<D> == SamplerKind::kRetrying) {
       ScalarAttemptWords<S> words = {};
       ReadAttempt(sampler, next, words);
-      words.first = words[0];
       return Settle<Value>(sampler, words, next);
     } else if constexpr (kPairsSlots<S> || kIsComplex<Value>) {
       const ExactWord<S> even = next();

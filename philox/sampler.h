@@ -17,15 +17,21 @@
 //   static constexpr int kMaxWords = 2;
 //   int words() const;                       // How many an attempt reads.
 //   Trial<V> Attempt(const AttemptWords<U, kMaxWords>&) const;
+// It may add a guess: a cheaper first attempt, which large fills try before the
+// real one. It may fail where that would not, but never gives another value.
+//   static constexpr int kWordsThatGuessSpares = 0;  // The last so many.
+//   Trial<V> Attempt(const GuessWords<U, kMaxWords>&) const;
 //
 // Whole-block: plain scalar code, and the easiest to write.
 //   Array<Value, k> Values(const Source&) const;
 //
 // U, F and V are math::Lanes, so the first two kinds are also SIMD code. For
 // arrays of parameters to run as SIMD too, a distribution whose parameters are
-// all floats, and cannot conflict while under 1e12 in size, may add:
+// floats as wide as its values, or doubles for integer values, may add:
 //   static constexpr int kLaneParameters = 2;
 //   static SamplerOn<F> PrepareLanes(const Array<F, 2>& parameters);
+// and, if parameters under 1e12 in size can conflict:
+//   static F::Mask LanesAgree(const Array<F, 2>& parameters);
 
 #ifndef PHILOX_SAMPLER_H_
 #define PHILOX_SAMPLER_H_
@@ -58,14 +64,15 @@ struct Source {
 
 // A slot's chain is its word in its own block, then in retry blocks 1, 2, ...
 // With n = words(), attempt a reads entries a n to a n + n - 1.
-template <typename U, int kMaxWords>
+template <typename U, int kMaxWords, bool kGuess = false>
 struct AttemptWords {
   Array<U, kMaxWords> words;
-  U first;  // Entry 0 of the chain.
   int attempt;
 
   PHILOX_FORCE_INLINE U operator[](int i) const { return words[i]; }
 };
+template <typename U, int kMaxWords>
+using GuessWords = AttemptWords<U, kMaxWords, true>;
 
 template <typename V>
 struct Trial {
@@ -98,6 +105,27 @@ inline constexpr int kLaneParameters = 0;
 template <typename D>
 inline constexpr int kLaneParameters<D, Void<decltype(D::kLaneParameters)>> =
     D::kLaneParameters;
+
+template <typename D, typename = void>
+inline constexpr bool kLanesMayConflict = false;
+template <typename D>
+inline constexpr bool kLanesMayConflict<
+    D, Void<decltype(&D::template LanesAgree<math::Exact<double>>)>> = true;
+
+template <typename S, typename = void>
+inline constexpr bool kGuesses = false;
+template <typename S>
+inline constexpr bool kGuesses<S, Void<decltype(S::kWordsThatGuessSpares)>> =
+    true;
+
+template <bool kGuess, typename S>
+PHILOX_FORCE_INLINE int WordsRead(const S& sampler) {
+  if constexpr (kGuess) {
+    return sampler.words() - S::kWordsThatGuessSpares;
+  } else {
+    return sampler.words();
+  }
+}
 
 enum class SamplerKind { kDirect, kRetrying, kWholeBlock };
 
@@ -183,9 +211,9 @@ PHILOX_FORCE_INLINE Value ShapePair(const S& sampler, const Array<F, 2>& pair,
   }
 }
 
-template <typename S>
+template <typename S, bool kGuess = false>
 using ScalarAttemptWords =
-    AttemptWords<math::Exact<typename S::Lane>, S::kMaxWords>;
+    AttemptWords<math::Exact<typename S::Lane>, S::kMaxWords, kGuess>;
 
 // Reads the words of attempt `words.attempt`; `chain(t)` is entry t.
 template <typename S, typename Chain>
@@ -227,7 +255,7 @@ template <typename Value, typename S>
 PHILOX_FORCE_INLINE Value SettleRejected(const S& sampler, const Block& own,
                                          uint64_t key, int slot) {
   const RetryChain<S> chain = {own, key, slot};
-  ScalarAttemptWords<S> words = {{}, SlotOf<typename S::Word>(own, slot), 1};
+  ScalarAttemptWords<S> words = {{}, 1};
   ReadAttempt(sampler, chain, words);
   return Settle<Value>(sampler, words, chain);
 }
@@ -303,10 +331,10 @@ class Slots<D, SamplerKind::kRetrying> {
   PHILOX_FORCE_INLINE explicit Slots(const Source& source)
       : blocks_{source.words}, key_(source.state.key) {}
 
-  PHILOX_FORCE_INLINE ScalarAttemptWords<S> FirstAttempt(const S& sampler,
-                                                         int slot) {
-    ScalarAttemptWords<S> words = {};
-    const int count = sampler.words();
+  template <bool kGuess = false>
+  PHILOX_FORCE_INLINE auto FirstAttempt(const S& sampler, int slot) {
+    ScalarAttemptWords<S, kGuess> words = {};
+    const int count = WordsRead<kGuess>(sampler);
     PHILOX_UNROLL
     for (int t = 0; t < S::kMaxWords; ++t) {
       if (t >= ready_ && t < count) {
@@ -315,7 +343,6 @@ class Slots<D, SamplerKind::kRetrying> {
       words.words[t] = SlotOf<typename S::Word>(blocks_[t], slot);
     }
     ready_ = count > ready_ ? count : ready_;
-    words.first = words[0];
     return words;
   }
 

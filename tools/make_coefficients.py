@@ -97,11 +97,6 @@ def scaled_normal_tail(t: mp.mpf) -> mp.mpf:
     return mp.ncdf(-z) * mp.exp(z**2 / 2) * (z + 4)
 
 
-def stirling_error(t: mp.mpf) -> mp.mpf:
-    x = 1 / (t + 0.5)
-    return mp.loggamma(x + 1) - (x * mp.log(x) - x + mp.log(2 * mp.pi * x) / 2)
-
-
 def relative_fit(
     name: str, comment: str, target: Function, low: str, high: str, **terms: int
 ) -> Fit:
@@ -172,15 +167,6 @@ FITS = [
         "-1",
         "0.5",
         double=22,
-    ),
-    Fit(
-        "Stirling",
-        "log(x!) - log(sqrt(2 pi x) (x / e)^x) = P(1 / x - 1/2) for x >= 1; absolute error.",
-        stirling_error,
-        lambda t: mp.mpf(1),
-        mp.mpf(-0.5),
-        mp.mpf(0.5),
-        {"double": 24},
     ),
 ]
 

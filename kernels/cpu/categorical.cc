@@ -42,7 +42,8 @@ void DrawItem(const CategoricalDraws<T>& draws, const Layout& layout,
 
   const State state = states.ForRow(run.row);
   for (uint32_t i = 0; i < item.count; ++i) {
-    draws.Draw(layout, item, sums.scale, sums.ends, sums.chunk_size, state, i);
+    draws.Draw(layout, item, item.row, sums.scale, sums.ends, sums.chunk_size,
+               state, i);
   }
 }
 

@@ -17,19 +17,19 @@ void FillOnCpu(const AnyDirichlet& op, const StateInput& state,
   DirichletPlan plan = PlanDirichlet(op, state, out, where);
   VisitAmong(FloatTypes{}, "dtype", op.dtype, [&](auto zero) {
     using T = decltype(zero);
-    const ScaledLogGamma<T> gamma;
-    const SamplerOf<ScaledLogGamma<T>> unused = {};
+    const DirichletGamma<T> gamma;
+    const SamplerOf<DirichletGamma<T>> unused = {};
     RunTiles(plan.gammas, state, passes,
              {&gamma, &unused,
               passes.array_transform(
-                  ArrayDistributions::IndexOf<ScaledLogGamma<T>>()),
-              FillSegment<ScaledLogGamma<T>>, true, 8},
+                  ArrayDistributions::IndexOf<DirichletGamma<T>>()),
+              FillSegment<DirichletGamma<T>>, true, 8},
              options.threads);
     if (plan.gammas.out.size == 0) return;
     ParallelFor(plan.rows.items, 2 * plan.gammas.out.size, options.threads,
                 [&](uint64_t begin, uint64_t end) {
                   ForEachItem(plan.rows, begin, end, [&](const Position& at) {
-                    RowAt<T>(at, plan.out, plan.alpha).Normalize();
+                    RowAt<T>(at, plan.row).Normalize();
                   });
                 });
   });

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <type_traits>
 
 #include "philox/kernels/cpu/tile.h"
 #include "philox/kernels/descriptor.h"
@@ -69,7 +70,12 @@ void FillSegment(const void* erased, const void* erased_sampler,
 
 // The catalog, then the gammas of a Dirichlet.
 using ArrayDistributions =
-    Concat<Distributions, Over<ScaledLogGamma, FloatTypes>>;
+    Concat<Distributions, Over<DirichletGamma, FloatTypes>>;
+
+// The type of the parameters of a distribution that has PrepareLanes.
+template <typename D>
+using LaneParameter = Conditional<std::is_integral_v<typename D::Value>, double,
+                                  RealOf<typename D::Value>>;
 
 // Redoes the slots of a tile that a transform of parameter arrays left.
 template <typename D>
@@ -86,7 +92,8 @@ __attribute__((noinline)) void RedoTile(const TileParameters& parameters,
     Position origin = {};
     for (int p = 0; p < kLaneParameters<D>; ++p) {
       origin.parameters[p] = AddressOf(parameters.arrays[p]);
-      at.parameters[p] = origin.parameters[p] + left[i] * sizeof(RealOf<Value>);
+      at.parameters[p] =
+          origin.parameters[p] + left[i] * sizeof(LaneParameter<D>);
     }
     ParameterReader reader = {origin, at};
     VisitParameters(distribution, reader);

@@ -40,7 +40,8 @@
 // clang-format off
 #include "philox/kernels/cpu/simd_isa-inl.h"
 #include "philox/kernels/cpu/simd_philox-inl.h"
-#include "philox/kernels/cpu/simd_transform-inl.h"
+#include "philox/kernels/cpu/simd_direct-inl.h"
+#include "philox/kernels/cpu/simd_retries-inl.h"
 #include "philox/kernels/cpu/simd_arrays-inl.h"
 // clang-format on
 
@@ -63,6 +64,30 @@ void Stream(const char* from, size_t bytes, char* to) {
 }
 
 void FinishStreaming() { hwy::FlushStream(); }
+
+template <typename D>
+constexpr Transform TransformOf() {
+  if constexpr (kIsSame<D, BernoulliBits>) {
+    return TransformPackedBits;
+  } else if constexpr (kKindOf<D> == SamplerKind::kWholeBlock) {
+    return nullptr;
+  } else if constexpr (kIsRawBits<D>) {
+    return CopyWords;
+  } else {
+    static_assert(sizeof(BlockValues<D>) <= kMaxBytesPerBlock);
+    if constexpr (kKindOf<D> == SamplerKind::kDirect) {
+      return TransformDirect<D>;
+    } else {
+      return TransformRetrying<D>;
+    }
+  }
+}
+
+template <typename... Ds>
+Transform FindTransform(int catalog_index, TypeList<Ds...> /*list*/) {
+  static constexpr Transform kTransforms[] = {TransformOf<Ds>()...};
+  return kTransforms[catalog_index];
+}
 
 Transform ListedTransform(int catalog_index) {
   return FindTransform(catalog_index, Distributions{});

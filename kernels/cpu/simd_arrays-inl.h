@@ -1,5 +1,5 @@
 // Runs samplers on vectors of parameters. Included once for each instruction
-// set, after simd_transform-inl.h.
+// set, after simd_retries-inl.h.
 
 #include <algorithm>
 #include <cstddef>
@@ -24,13 +24,12 @@ class FirstAttempts {
   auto At(size_t slot, int count) {
     using Lane = typename S::Lane;
     for (; ready_ < count; ++ready_) MakeRetries();
-    AttemptWords<Simd<Lane>, S::kMaxWords> attempt;
+    AttemptWords<Simd<Lane>, S::kMaxWords, kGuesses<S>> attempt;
     PHILOX_UNROLL
     for (int t = 0; t < S::kMaxWords; ++t) {
       attempt.words[t] = LoadSlots<Lane, typename S::Word>(
           t != 0 && t < count ? retries_[t] : words_, slot);
     }
-    attempt.first = attempt[0];
     attempt.attempt = 0;
     return attempt;
   }
@@ -83,7 +82,7 @@ template <typename D>
 HWY_FLATTEN void TransformArrays(const void* erased, const Block* words,
                                  const TileKeys& keys, uint32_t blocks,
                                  void* out) {
-  using T = RealOf<typename D::Value>;
+  using T = LaneParameter<D>;
   constexpr bool kDirect = kKindOf<D> == SamplerKind::kDirect;
   const auto& tile = *static_cast<const TileParameters*>(erased);
   D distribution = Unerase<D>(tile.distribution);
@@ -92,7 +91,10 @@ HWY_FLATTEN void TransformArrays(const void* erased, const Block* words,
     for (size_t i = 0; i < blocks * kValuesPerBlock<D>; i += Isa::kLanes<T>) {
       LaneReader<T, kLaneParameters<D>> reader = {tile, i, {}};
       distribution.Parameters(reader);
-      const Trial<Simd<T>> trial = sample(D::PrepareLanes(reader.lanes), i);
+      if constexpr (kLanesMayConflict<D>) {
+        reader.plain = reader.plain && D::LanesAgree(reader.lanes);
+      }
+      const auto trial = sample(D::PrepareLanes(reader.lanes), i);
       StoreValues<typename D::Value>(trial.value, out, i);
       left.Add(i, trial.accepted && reader.plain);
     }
@@ -109,11 +111,13 @@ HWY_FLATTEN void TransformArrays(const void* erased, const Block* words,
   } else {
     FirstAttempts<SamplerOf<D>> attempts(words, keys, blocks);
     for_each_vector([&](const auto& sampler, size_t i) HWY_ATTR {
-      return sampler.Attempt(attempts.At(i, sampler.words()));
+      return sampler.Attempt(
+          attempts.At(i, WordsRead<kGuesses<SamplerOf<D>>>(sampler)));
     });
   }
-  if (left.count != 0)
+  if (left.count != 0) {
     RedoTile<D>(tile, words, keys, left.slots, left.count, out);
+  }
 }
 
 template <typename D>

@@ -84,12 +84,13 @@ inline void StoreBlocks(const Array<WideWords<kCount>, 4>& x, void* out) {
   const Tag<uint64_t> wide;
   const Tag<uint8_t> bytes;
   auto* to = static_cast<uint8_t*>(out);
+  // The last round has made these already.
+  const WideWords<kCount> second = x[1].HighHalves();
+  const WideWords<kCount> fourth = x[3].HighHalves();
   PHILOX_UNROLL
   for (int i = 0; i < kCount; ++i, to += 2 * hn::MaxLanes(bytes)) {
-    const auto low =
-        hn::BitCast(wide, hn::OddEven(hn::DupEven(x[1].r[i]), x[0].r[i]));
-    const auto high =
-        hn::BitCast(wide, hn::OddEven(hn::DupEven(x[3].r[i]), x[2].r[i]));
+    const auto low = hn::BitCast(wide, hn::OddEven(second.r[i], x[0].r[i]));
+    const auto high = hn::BitCast(wide, hn::OddEven(fourth.r[i], x[2].r[i]));
     hn::StoreU(hn::BitCast(bytes, hn::InterleaveLower(wide, low, high)), bytes,
                to);
     hn::StoreU(hn::BitCast(bytes, hn::InterleaveUpper(wide, low, high)), bytes,

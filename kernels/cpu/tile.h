@@ -17,7 +17,8 @@ namespace philox::internal {
 inline constexpr uint32_t kTileBlocks = 256;
 // Passes take a multiple of this many blocks, so that they need no tail loop.
 inline constexpr uint32_t kGranuleBlocks = 32;
-// The most bytes of values that a listed distribution makes of one block.
+// The most bytes that a listed distribution's values, or one of its parameters,
+// take for one block.
 inline constexpr size_t kMaxBytesPerBlock = 32;
 
 constexpr uint32_t RoundUpToGranule(uint32_t blocks) {

@@ -92,7 +92,6 @@ class TileFiller {
   void GatherParameters(const Segment& segment, uint32_t first, uint32_t end) {
     const Layout& layout = fill_.plan.layout;
     if (!layout.has_arrays) return;
-    const size_t size = sizeof(Block) / k();
     const uint32_t skip = segment.piece.skip;
     const uint32_t used = skip + segment.piece.count;
     const uint32_t spare = (end - first) * k() - used;
@@ -101,7 +100,8 @@ class TileFiller {
       const uint64_t from = segment.at.parameters[p];
       tile_parameters_.arrays[p] = from == 0 ? nullptr : parameters_[p];
       if (from == 0) continue;
-      const uint64_t to = AddressOf(parameters_[p] + first);
+      const size_t size = fill_.plan.inputs[p].element_size;
+      const uint64_t to = AddressOf(parameters_[p]) + size * first * k();
       if (skip != 0) CopyStrided(from, 0, to, size, size, skip);
       CopyStrided(from, layout.run.step.parameters[p], to + skip * size, size,
                   size, segment.piece.count);
@@ -173,7 +173,8 @@ class TileFiller {
   alignas(64) char values_[kTileBlocks * kMaxBytesPerBlock];
   alignas(64) Block counters_[kTileBlocks];
   alignas(64) Block keys_[kTileBlocks];
-  alignas(64) Block parameters_[TileParameters::kMost][kTileBlocks];
+  alignas(64) char parameters_[TileParameters::kMost]
+                              [kTileBlocks * kMaxBytesPerBlock];
   TileParameters tile_parameters_;
   union {  // Left unconstructed: a small fill would spend its time on that.
     Segment queue_[kMaxSegments];

@@ -50,12 +50,32 @@ __device__ uint64_t SumChunk(const CategoryRow<T>& row,
   return total;
 }
 
+// A row that a whole warp searches for one draw, 32 entries at a time.
+template <typename T>
+struct WarpRow {
+  CategoryRow<T> row;
+  uint32_t size;
+
+  __device__ uint32_t Find(const RowScale<RealOf<T>>& scale, uint32_t j,
+                           uint64_t target) const {
+    for (;; j += kWarpSize) {
+      const uint64_t sum = SumChunk(row, scale, j, min(size, j + kWarpSize));
+      if (sum > target) return row.Find(scale, j, target);
+      target -= sum;
+    }
+  }
+};
+
 // A thread block takes one row: its peak, then its chunks' sums, then its
-// draws.
-template <typename T, int kThreads>
+// draws. kPlain says that the row is contiguous logits.
+template <typename T, int kThreads, bool kPlain>
 __global__ void __launch_bounds__(kThreads, 2048 / kThreads)
-    RowKernel(const CategoricalDraws<T> draws, const uint32_t chunk_size,
+    RowKernel(CategoricalDraws<T> draws, const uint32_t chunk_size,
               const __grid_constant__ DeviceFill fill) {
+  if constexpr (kPlain) {
+    draws.stride = 1;
+    draws.logits = true;
+  }
   using Real = RealOf<T>;
   using X = math::Exact<Real>;
   using Reduce = cub::BlockReduce<Real, kThreads>;
@@ -103,9 +123,15 @@ __global__ void __launch_bounds__(kThreads, 2048 / kThreads)
   Scan(scan_storage).InclusiveSum(ends[threadIdx.x], ends[threadIdx.x]);
   __syncthreads();
 
+  const State state = fill.state.ForRow(run.row);
+  if (item.count <= kThreads / kWarpSize) {
+    if (threadIdx.x / kWarpSize >= item.count) return;
+    draws.Draw(fill.layout, item, WarpRow<T>{item.row, draws.size}, scale, sums,
+               chunk_size, state, threadIdx.x / kWarpSize);
+    return;
+  }
   for (uint32_t i = threadIdx.x; i < item.count; i += kThreads) {
-    draws.Draw(fill.layout, item, scale, sums, chunk_size,
-               fill.state.ForRow(run.row), i);
+    draws.Draw(fill.layout, item, item.row, scale, sums, chunk_size, state, i);
   }
 }
 
@@ -129,9 +155,11 @@ void LaunchDraws(const CategoricalDraws<T>& draws, DeviceFill& fill,
       least == 1 ? 1 : (least + grain - 1) / grain * grain;
   const unsigned grid = GridFor(fill.layout.items, 1);
   if (draws.size < kLongRow) {
-    stream.Launch(RowKernel<T, 128>, grid, 128, draws, chunk_size, fill);
+    stream.Launch(RowKernel<T, 128, false>, grid, 128, draws, chunk_size, fill);
   } else {
-    stream.Launch(RowKernel<T, 1024>, grid, 1024, draws, chunk_size, fill);
+    stream.Launch(draws.logits && draws.stride == 1 ? RowKernel<T, 1024, true>
+                                                    : RowKernel<T, 1024, false>,
+                  grid, 1024, draws, chunk_size, fill);
   }
 }
 

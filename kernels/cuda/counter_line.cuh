@@ -16,7 +16,9 @@ __device__ __forceinline__ T Pinned(T x) {
 }
 
 // Philox for counters that differ only in their lowest word, with all that
-// they share worked out once: the round keys, and two of the multiplies.
+// they share worked out once: the round keys, and two of the multiplies. A
+// third is a running sum. A wide multiply takes four issue slots, and a sum
+// two.
 class CounterLine {
  public:
   __device__ CounterLine(const Block& first, uint64_t key)
@@ -40,10 +42,18 @@ class CounterLine {
     return min(most - 1, ~start_) + 1;
   }
 
-  __device__ __forceinline__ Block At(uint32_t offset) const {
+  __device__ void Advance(uint32_t blocks) { start_ += blocks; }
+
+  // The first product of block `offset`. It grows by kStep with each block.
+  static constexpr uint64_t kStep = kMultiplier0;
+  __device__ __forceinline__ uint64_t ProductAt(uint32_t offset) const {
     const auto p = MulWide(start_ + offset, kMultiplier0);
-    const auto q = MulWide(p.high ^ keys_[1][0], kMultiplier1);
-    Block x = {q.high ^ keys_[0][1], q.low, p.low ^ keys_[1][1], 0};
+    return Join(p.low, p.high);
+  }
+
+  __device__ __forceinline__ Block From(uint64_t product) const {
+    const auto q = MulWide(High(product) ^ keys_[1][0], kMultiplier1);
+    Block x = {q.high ^ keys_[0][1], q.low, Low(product) ^ keys_[1][1], 0};
 #pragma unroll
     for (int round = 2; round < 10; ++round) {
       Round(x, keys_[0][round], keys_[1][round]);

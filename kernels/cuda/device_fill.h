@@ -92,7 +92,8 @@ inline constexpr int kFlatResidents = 2;
 struct FlatFill {
   State value;  // Used if `words` is null.
   StateWords words;
-  Uint128 advance;  // If not 0, the grid is one thread block or cooperative.
+  Uint128 advance;  // If not 0, the grid is one thread block or a team.
+  Team team;
   uint64_t out;
   Piece piece;
 };
@@ -120,7 +121,7 @@ struct Launchers {
   // the writes close together; elsewhere many spread the cost of setting up.
   unsigned best_rounds = 32;
   // Only the catalog has these, which spares users' files the grid barrier.
-  void (*flat)(const void* distribution, const FlatFill& fill, unsigned grid,
+  void (*flat)(const void* distribution, const FlatFill& fill, const Grid& grid,
                const Stream& stream) = nullptr;
 };
 

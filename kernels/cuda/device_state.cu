@@ -2,6 +2,7 @@
 #include <string_view>
 
 #include "philox/children.h"
+#include "philox/kernels/cuda/device_facts.h"
 #include "philox/kernels/cuda/device_state.h"
 #include "philox/kernels/cuda/stream.h"
 #include "philox/kernels/overlap.h"
@@ -21,6 +22,7 @@ __global__ void StoreKernel(State value, StateWords state) {
 }
 
 __global__ void AdvanceKernel(StateWords states, Uint128 blocks) {
+  internal::AwaitTurn();
   const uint64_t i = internal::ThreadInGrid();
   if (i < states.count) states.Advance(blocks, i);
 }
@@ -52,8 +54,10 @@ void LaunchChildren(const StateWords& parent, ChildDomain domain, Uint128 first,
 void internal::AdvanceOnDevice(const StateWords& states, Uint128 blocks,
                                const Stream& stream) {
   if (states.count == 0) return;
-  stream.Launch(AdvanceKernel, GridFor(states.count, kThreads),
-                states.count == 1 ? 1 : kThreads, states, blocks);
+  Grid grid = GridFor(states.count, kThreads);
+  grid.early = CurrentDevice().hopper;
+  stream.Launch(AdvanceKernel, grid, states.count == 1 ? 1 : kThreads, states,
+                blocks);
 }
 
 void cuda::Store(const State& value, DeviceState state, cudaStream_t stream) {

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cstdint>
 
 #include "philox/kernels/cuda/fill.h"
@@ -9,27 +10,46 @@
 namespace philox::internal {
 namespace {
 
+// Finding a row costs more than normalizing a short one does.
+constexpr uint64_t kRowsPerThread = 16;
+
+template <typename T>
+__device__ __forceinline__ void Normalize(const DirichletRow<T>& row, int first,
+                                          int lanes) {
+  math::Exact<T> peak = row.Peak(first, kWarpSize);
+  for (int apart = lanes / 2; apart != 0; apart /= 2) {
+    peak = row.Higher(peak, __shfl_xor_sync(~0u, peak.raw, apart));
+  }
+  math::Exact<T> sum = row.Sum(peak, first);
+  for (int apart = lanes / 2; apart != 0; apart /= 2) {
+    sum = sum + __shfl_xor_sync(~0u, sum.raw, apart);
+  }
+  row.Divide(peak, sum, first, kWarpSize);
+}
+
 // A row has `lanes` lanes, a power of two. If that is under 32, the row is no
 // longer, and the steps left out of DirichletRow's sum would only add zeros.
 template <typename T>
 __global__ void NormalizeKernel(const __grid_constant__ DeviceFill rows,
-                                RowShape out, RowShape alpha, int lanes) {
+                                RowShape shape, int lanes) {
   const uint64_t item = ThreadInGrid() >> (__ffs(lanes) - 1);
   const int lane = static_cast<int>(threadIdx.x) & (lanes - 1);
-  const bool present = item < rows.layout.items;
-  DirichletRow<T> row =
-      RowAt<T>(rows.Locate(present ? item : 0, true), out, alpha);
-  if (!present) row.size = 0;
-
-  math::Exact<T> peak = row.Peak(lane, lanes);
-  for (int apart = lanes / 2; apart != 0; apart /= 2) {
-    peak = row.Higher(peak, __shfl_xor_sync(~0u, peak.raw, apart));
+  const bool listed = item < rows.layout.items;
+  Position at = rows.Locate(listed ? item : 0, false);
+  for (;; at.Move(rows.loop.step, 1, false)) {
+    const bool present = listed && at.lap < rows.loop.extent;
+    if (!__any_sync(~0u, present)) return;
+    DirichletRow<T> row = RowAt<T>(at, shape);
+    // With one entry a lane at most, the compiler drops the loops.
+    if (shape.size <= kWarpSize) {
+      row.values += lane * row.stride;
+      row.size = present && lane < shape.size ? 1 : 0;
+      Normalize(row, 0, lanes);
+    } else {
+      row.size = present ? row.size : 0;
+      Normalize(row, lane, kWarpSize);
+    }
   }
-  math::Exact<T> sum = row.Exponentiate(peak, lane);
-  for (int apart = lanes / 2; apart != 0; apart /= 2) {
-    sum = sum + __shfl_xor_sync(~0u, sum.raw, apart);
-  }
-  row.Divide(peak, sum, lane, lanes);
 }
 
 }  // namespace
@@ -41,16 +61,19 @@ void FillOnDevice(const AnyDirichlet& op, const StateArgument& state,
   const Stream on = OpenStream(plan.gammas, state, stream);
   VisitAmong(FloatTypes{}, "dtype", op.dtype, [&](auto zero) {
     using T = decltype(zero);
-    const ScaledLogGamma<T> gamma;
-    LaunchPlan(plan.gammas, state, kLaunchers<ScaledLogGamma<T>>, &gamma, on);
+    const DirichletGamma<T> gamma;
+    LaunchPlan(plan.gammas, state, kLaunchers<DirichletGamma<T>>, &gamma, on);
     if (plan.gammas.out.size == 0) return;
     DeviceFill rows = {{}, {}, {}, {}, plan.rows};
+    ShareOutAxis(
+        std::clamp<uint64_t>(plan.gammas.out.size >> 19, 1, kRowsPerThread),
+        rows);
     rows.SetDivisors();
     int lanes = 1;
-    while (lanes < kWarpSize && lanes < plan.out.size) lanes *= 2;
+    while (lanes < kWarpSize && lanes < plan.row.size) lanes *= 2;
     on.Launch(NormalizeKernel<T>,
               GridFor(rows.layout.items, kGeneralThreads / lanes),
-              kGeneralThreads, rows, plan.out, plan.alpha, lanes);
+              kGeneralThreads, rows, plan.row, lanes);
   });
 }
 

@@ -1,8 +1,8 @@
 // A filler makes the values of the run kernel's blocks.
 //
-// Try(source, batch, block, emit) calls emit(slot, value, accepted) for each
-// slot. If kDefers, Redo(source, batch, block, slot) later finishes those that
-// were not accepted; its template argument says that this very slot was not.
+// Try(source, batch, block) gives a block's values, in any type of their size,
+// and says which failed. If kDefers, Redo(source, batch, block, slot) later
+// finishes those; its template argument says that this very slot failed.
 
 #ifndef PHILOX_KERNELS_CUDA_FILLERS_CUH_
 #define PHILOX_KERNELS_CUDA_FILLERS_CUH_
@@ -20,24 +20,31 @@ namespace philox::internal {
 struct Batch {
   const Layout& layout;
   State state;
-  Position at;  // Of its first element.
+  Position at;  // Of its first slot, which may be before its first element.
   Piece piece;
 
-  // Of the element in a slot, or of the nearest one if the slot has none.
   __device__ __forceinline__ Position At(uint32_t slot) const {
     Position element = at;
-    element.Move(layout.run.step,
-                 min(max(slot, piece.skip) - piece.skip, piece.count - 1));
+    element.Move(layout.run.step, slot);
     return element;
+  }
+  __device__ __forceinline__ bool Holds(uint32_t slot) const {
+    return slot - piece.skip < piece.count;
   }
 };
 
-template <typename Self, typename D>
-struct FillerBase {  // NOLINT(bugprone-crtp-constructor-accessibility)
+template <typename Values>
+struct Tried {
+  Values values;
+  uint32_t failed = 0;  // A bit for each slot, or any bit if kFailsRarely.
+};
+
+template <typename D>
+struct FillerBase {
   using Value = typename D::Value;
   static constexpr int kK = kValuesPerBlock<D>;
   static constexpr bool kDefers = kKindOf<D> == SamplerKind::kRetrying;
-  static constexpr bool kRawBits = kIsRawBits<D>;
+  static constexpr bool kFailsRarely = false;
   static constexpr bool kReadsArrays = false;
   static constexpr int kUnroll = kKindOf<D> != SamplerKind::kDirect ? 1
                                  : kPairsSlots<SamplerOf<D>>        ? 16
@@ -45,110 +52,124 @@ struct FillerBase {  // NOLINT(bugprone-crtp-constructor-accessibility)
 
   // Every thread of the block calls this first.
   __device__ void SetUp() const {}
-  // Calls `use` with the filler that is to do the work.
-  template <typename Use>
-  __device__ __forceinline__ void Choose(const Use& use) const {
-    use(static_cast<const Self&>(*this));
-  }
-};
 
-template <typename D, typename Emit>
-__device__ __forceinline__ void TrySlot(const SamplerOf<D>& sampler,
-                                        Slots<D>& slots, int slot,
-                                        const Emit& emit) {
-  if constexpr (kKindOf<D> == SamplerKind::kRetrying) {
-    const auto trial = sampler.Attempt(slots.FirstAttempt(sampler, slot));
-    emit(slot, ToValue<typename D::Value>(trial.value), trial.accepted);
-  } else {
-    emit(slot, slots.At(sampler, slot), true);
-  }
-}
+ protected:
+  using S = SamplerOf<D>;
 
-template <bool kRejected, typename D>
-__device__ __forceinline__ typename D::Value RedoSlot(
-    const SamplerOf<D>& sampler, const Source& source, int slot) {
-  if constexpr (kRejected) {
-    return SettleRejected<typename D::Value>(sampler, source.words,
-                                             source.state.key, slot);
-  } else {
-    return SampleSlot<D>(sampler, source, slot);
-  }
-}
-
-// For scalar parameters.
-template <typename D>
-struct ScalarFiller : FillerBase<ScalarFiller<D>, D> {
-  SamplerOf<D> sampler;
-
-  template <typename Emit>
-  __device__ __forceinline__ void Try(const Source& source,
-                                      const Batch& /*batch*/,
-                                      uint32_t /*block*/,
-                                      const Emit& emit) const {
-    if constexpr (kKindOf<D> == SamplerKind::kRetrying) {
-      Slots<D> slots(source);
-#pragma unroll
-      for (int slot = 0; slot < kValuesPerBlock<D>; ++slot) {
-        TrySlot(sampler, slots, slot, emit);
-      }
+  __device__ __forceinline__ static void TrySlot(const S& sampler,
+                                                 Slots<D>& slots, int slot,
+                                                 Tried<BlockValues<D>>& tried) {
+    if constexpr (kDefers) {
+      const auto trial = sampler.Attempt(
+          slots.template FirstAttempt<kGuesses<S>>(sampler, slot));
+      tried.values[slot] = ToValue<Value>(trial.value);
+      if (!trial.accepted) tried.failed |= 1u << slot;
     } else {
-      const BlockValues<D> values = SampleBlock<D>(sampler, source);
-#pragma unroll
-      for (int slot = 0; slot < kValuesPerBlock<D>; ++slot) {
-        emit(slot, values[slot], true);
-      }
+      tried.values[slot] = slots.At(sampler, slot);
     }
   }
 
-  template <bool kRejected>
+  template <bool kFailed>
+  __device__ __forceinline__ static Value RedoSlot(const S& sampler,
+                                                   const Source& source,
+                                                   int slot) {
+    if constexpr (kFailed && !kGuesses<S>) {
+      return SettleRejected<Value>(sampler, source.words, source.state.key,
+                                   slot);
+    } else {
+      return SampleSlot<D>(sampler, source, slot);
+    }
+  }
+};
+
+// For scalar parameters.
+template <typename D>
+struct ScalarFiller : FillerBase<D> {
+  SamplerOf<D> sampler;
+
+  __device__ __forceinline__ auto Try(const Source& source,
+                                      const Batch& /*batch*/,
+                                      uint32_t /*block*/) const {
+    if constexpr (kIsRawBits<D>) {
+      // Or nvcc takes the bytes apart and puts them together again.
+      return Tried<Block>{source.words};
+    } else if constexpr (FillerBase<D>::kDefers) {
+      Tried<BlockValues<D>> tried;
+      Slots<D> slots(source);
+#pragma unroll
+      for (int slot = 0; slot < kValuesPerBlock<D>; ++slot) {
+        this->TrySlot(sampler, slots, slot, tried);
+      }
+      return tried;
+    } else {
+      return Tried<BlockValues<D>>{SampleBlock<D>(sampler, source)};
+    }
+  }
+
+  template <bool kFailed>
   __device__ __forceinline__ auto Redo(const Source& source,
                                        const Batch& /*batch*/,
                                        uint32_t /*block*/, int slot) const {
-    return RedoSlot<kRejected, D>(sampler, source, slot);
+    return this->template RedoSlot<kFailed>(sampler, source, slot);
+  }
+};
+
+// For a sampler whose words() is kWords, which keeps its choice of method out
+// of the loop.
+template <typename D, int kWords>
+struct FixedWordsFiller : ScalarFiller<D> {
+  __device__ __forceinline__ auto Try(const Source& source, const Batch& batch,
+                                      uint32_t block) const {
+    const ScalarFiller<D> known = *this;
+    if (known.sampler.words() != kWords) __builtin_unreachable();
+    return known.Try(source, batch, block);
   }
 };
 
 // For arrays of parameters, of which none may be the output if it defers.
 template <typename D>
-struct ArrayFiller : FillerBase<ArrayFiller<D>, D> {
+struct ArrayFiller : FillerBase<D> {
   static constexpr int kK = kValuesPerBlock<D>;
   static constexpr bool kReadsArrays = true;
   static constexpr int kUnroll = 1;
   D scalars;
 
-  __device__ __forceinline__ D At(const Batch& batch, uint32_t slot) const {
+  __device__ __forceinline__ D Read(const Layout& layout,
+                                    const Position& at) const {
     D distribution = scalars;
-    const Position at = batch.At(slot);
-    ParameterReader reader = {batch.layout.origin, at};
+    ParameterReader reader = {layout.origin, at};
     VisitParameters(distribution, reader);
     return distribution;
   }
 
-  template <typename Emit>
-  __device__ __forceinline__ void Try(const Source& source, const Batch& batch,
-                                      uint32_t block, const Emit& emit) const {
+  __device__ __forceinline__ auto Try(const Source& source, const Batch& batch,
+                                      uint32_t block) const {
     D each[kK];
+    Position at = batch.At(block * kK);
 #pragma unroll
-    for (int slot = 0; slot < kK; ++slot) {
-      each[slot] = At(batch, block * kK + slot);
+    for (int slot = 0; slot < kK; ++slot, at.Move(batch.layout.run.step, 1)) {
+      each[slot] =
+          batch.Holds(block * kK + slot) ? Read(batch.layout, at) : scalars;
     }
+    Tried<BlockValues<D>> tried;
     Slots<D> slots(source);
 #pragma unroll
     for (int slot = 0; slot < kK; ++slot) {
       if (IsValid(each[slot])) {
-        TrySlot(Prepare(each[slot]), slots, slot, emit);
+        this->TrySlot(Prepare(each[slot]), slots, slot, tried);
       } else {
-        emit(slot, InvalidValue<typename D::Value>(), true);
+        tried.values[slot] = InvalidValue<typename D::Value>();
       }
     }
+    return tried;
   }
 
-  template <bool kRejected>
+  template <bool kFailed>
   __device__ __forceinline__ auto Redo(const Source& source, const Batch& batch,
                                        uint32_t block, int slot) const {
-    static_assert(kRejected, "Or the slot's parameters might not be valid.");
-    return RedoSlot<true, D>(Prepare(At(batch, block * kK + slot)), source,
-                             slot);
+    static_assert(kFailed, "Or the slot's parameters might not be valid.");
+    return this->template RedoSlot<true>(
+        Prepare(Read(batch.layout, batch.At(block * kK + slot))), source, slot);
   }
 };
 

@@ -15,20 +15,43 @@
 
 namespace philox::internal {
 
+// No one may advance the state until all have read it. They say so at once, and
+// the first thread block listens when its own work is done.
+class ReadBarrier {
+ public:
+  __device__ explicit ReadBarrier(Team team) : team_(team) {
+    if (team == Team::kCooperative)
+      token_ = cooperative_groups::this_grid().barrier_arrive();
+#if __CUDA_ARCH__ >= 900
+    if (team == Team::kCluster) __cluster_barrier_arrive();
+#endif
+  }
+
+  __device__ void Wait() {
+    // NOLINTNEXTLINE(performance-move-const-arg): it takes only an rvalue.
+    if (team_ == Team::kCooperative)
+      cooperative_groups::this_grid().barrier_wait(std::move(token_));
+#if __CUDA_ARCH__ >= 900
+    if (team_ == Team::kCluster) __cluster_barrier_wait();
+#endif
+    if (team_ == Team::kNone) __syncthreads();
+  }
+
+ private:
+  Team team_;
+  cooperative_groups::grid_group::arrival_token token_ = {};
+};
+
 template <typename D>
 __global__ void __launch_bounds__(kGeneralThreads, kFlatResidents)
     FlatKernel(const __grid_constant__ SamplerOf<D> sampler,
                const FlatFill fill) {
   using Value = typename D::Value;
   constexpr uint32_t kK = kValuesPerBlock<D>;
+  AwaitTurn();
   const State state =
       fill.words.counter == nullptr ? fill.value : fill.words.Load();
-  // No one may advance the state until all have read it. They say so now, and
-  // the first thread block listens when its own work is done.
-  const auto grid = cooperative_groups::this_grid();
-  const bool shares_state = gridDim.x > 1 && fill.advance != 0;
-  cooperative_groups::grid_group::arrival_token token = {};
-  if (shares_state) token = grid.barrier_arrive();
+  ReadBarrier barrier(fill.team);
 
   const uint32_t end = fill.piece.skip + fill.piece.count;
 #pragma unroll 1
@@ -53,16 +76,15 @@ __global__ void __launch_bounds__(kGeneralThreads, kFlatResidents)
   }
 
   if (fill.advance == 0 || blockIdx.x != 0) return;
-  // NOLINTNEXTLINE(performance-move-const-arg): it takes only an rvalue.
-  shares_state ? grid.barrier_wait(std::move(token)) : __syncthreads();
+  barrier.Wait();
   if (threadIdx.x == 0) fill.words.StoreCounter(Skip(state, fill.advance));
 }
 
 template <typename D>
-void LaunchFlat(const void* erased, const FlatFill& fill, unsigned grid,
+void LaunchFlat(const void* erased, const FlatFill& fill, const Grid& grid,
                 const Stream& stream) {
-  stream.Launch(FlatKernel<D>, {grid, grid > 1 && fill.advance != 0},
-                kGeneralThreads, Prepare(Unerase<D>(erased)), fill);
+  stream.Launch(FlatKernel<D>, grid, kGeneralThreads,
+                Prepare(Unerase<D>(erased)), fill);
 }
 
 }  // namespace philox::internal

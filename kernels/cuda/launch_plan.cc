@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstdint>
 
+#include "philox/kernels/cuda/device_facts.h"
+
 namespace philox::internal {
 namespace {
 
@@ -12,6 +14,8 @@ constexpr uint64_t kMinRunRounds = 4;      // Shorter runs cost too much set-up.
 constexpr uint64_t kCoalescedThreads = 8;  // A cache line of 16-byte stores.
 constexpr uint64_t kLoneBlockWork = 2;     // Blocks a thread, to save a launch.
 constexpr uint64_t kMaxGeneralWork = 16;   // Blocks a thread in a large fill.
+constexpr unsigned kMaxCluster =
+    8;  // Thread blocks, on any card that has them.
 // Past this many, a second launch hides behind the first.
 constexpr uint64_t kMaxFlatBlocks = 1 << 19;
 
@@ -56,8 +60,67 @@ Geometry ChooseGeometry(const Plan& plan, const Launchers& launch) {
   return {FillKernel::kGeneral, static_cast<unsigned>(work)};
 }
 
-// Gives each thread of the general kernel up to `work` blocks, evenly spaced
-// along one axis: the outermost that is long enough and keeps its state.
+// Gives each warp of the run kernel about `rounds` rounds, evened out so that
+// no warp is left with a run's last few blocks alone.
+void ShareOutRuns(uint64_t rounds, uint64_t round_blocks, int per_block,
+                  DeviceFill& fill) {
+  const uint64_t run_rounds =
+      (BlocksPerRun(fill.layout, per_block) - 1) / round_blocks + 1;
+  const uint64_t shares =
+      std::max<uint64_t>((run_rounds + rounds / 2) / rounds, 1);
+  const uint64_t warps = shares >= kMaxRunWarps ? kMaxRunWarps
+                         : shares >= 2          ? 2
+                                                : 1;
+  const uint64_t even_shares = (shares + warps / 2) / warps * warps;
+  fill.warp_blocks = ((run_rounds - 1) / even_shares + 1) * round_blocks;
+  CutRuns(warps * fill.warp_blocks, per_block, fill.layout);
+}
+
+// Returns whether the kernel advances the state.
+bool RunFlat(const Plan& plan, const StateInput& state, const Launchers& launch,
+             const void* distribution, const Stream& stream) {
+  Position at = plan.layout.origin;
+  FlatFill flat = {
+      state.value,
+      state.words,
+      0,
+      Team::kNone,
+      at.out,
+      plan.layout.Enter(at, plan.per_block, kMaxFlatBlocks + 1, false)};
+  const uint64_t blocks =
+      (flat.piece.skip + flat.piece.count - 1) / plan.per_block + 1;
+  const DeviceFacts device = CurrentDevice();
+  const auto run = [&](Grid grid, bool advance, Team team = Team::kNone) {
+    flat.advance = advance ? plan.blocks : 0;
+    flat.team = grid.team = team;
+    grid.early = device.hopper;
+    launch.flat(distribution, flat, grid, stream);
+    return advance;
+  };
+  const unsigned grid = GridFor(blocks, kGeneralThreads);
+  if (!state.advance) return run(grid, false);
+  if (grid <= kLoneBlockWork) return run(1, true);
+  if (device.hopper && grid <= kLoneBlockWork * kMaxCluster) {
+    return run(std::min(grid, kMaxCluster), true, Team::kCluster);
+  }
+  // In a graph, a second kernel costs no more than a cooperative launch does.
+  if (stream.capturing()) return run(grid, false);
+  try {
+    return run(std::min(grid, kFlatResidents * device.multiprocessors), true,
+               Team::kCooperative);
+  } catch (const cuda::Error& error) {
+    // A process that has only a share of the GPU cannot keep that many
+    // resident.
+    if (error.code() != cudaErrorCooperativeLaunchTooLarge &&
+        error.code() != cudaErrorNotSupported) {
+      throw;
+    }
+    return run(grid, false);
+  }
+}
+
+}  // namespace
+
 void ShareOutAxis(uint64_t work, DeviceFill& fill) {
   Layout& layout = fill.layout;
   fill.loop = {1, {}};
@@ -81,63 +144,6 @@ void ShareOutAxis(uint64_t work, DeviceFill& fill) {
   chosen->extent = threads;
 }
 
-// Gives each warp of the run kernel about `rounds` rounds, evened out so that
-// no warp is left with a run's last few blocks alone.
-void ShareOutRuns(uint64_t rounds, uint64_t round_blocks, int per_block,
-                  DeviceFill& fill) {
-  const uint64_t run_rounds =
-      (BlocksPerRun(fill.layout, per_block) - 1) / round_blocks + 1;
-  const uint64_t shares =
-      std::max<uint64_t>((run_rounds + rounds / 2) / rounds, 1);
-  const uint64_t warps = shares >= kMaxRunWarps ? kMaxRunWarps
-                         : shares >= 2          ? 2
-                                                : 1;
-  const uint64_t even_shares = (shares + warps / 2) / warps * warps;
-  fill.warp_blocks = ((run_rounds - 1) / even_shares + 1) * round_blocks;
-  CutRuns(warps * fill.warp_blocks, per_block, fill.layout);
-}
-
-// Returns whether the kernel advances the state.
-bool RunFlat(const Plan& plan, const StateInput& state, const Launchers& launch,
-             const void* distribution, const Stream& stream) {
-  Position at = plan.layout.origin;
-  FlatFill flat = {
-      state.value, state.words, 0, at.out,
-      plan.layout.Enter(at, plan.per_block, kMaxFlatBlocks + 1, false)};
-  const uint64_t blocks =
-      (flat.piece.skip + flat.piece.count - 1) / plan.per_block + 1;
-  const auto run = [&](unsigned grid, bool advance) {
-    flat.advance = advance ? plan.blocks : 0;
-    launch.flat(distribution, flat, grid, stream);
-    return advance;
-  };
-  const unsigned grid = GridFor(blocks, kGeneralThreads);
-  if (!state.advance) return run(grid, false);
-  if (grid <= kLoneBlockWork) return run(1, true);
-  // In a graph, a second kernel costs no more than a cooperative launch does.
-  if (stream.capturing()) return run(grid, false);
-  int device = 0;
-  int multiprocessors = 0;
-  cuda::Check(cudaGetDevice(&device), "find the device");
-  cuda::Check(cudaDeviceGetAttribute(&multiprocessors,
-                                     cudaDevAttrMultiProcessorCount, device),
-              "count multiprocessors");
-  try {
-    return run(std::min<unsigned>(grid, kFlatResidents * multiprocessors),
-               true);
-  } catch (const cuda::Error& error) {
-    // A process that has only a share of the GPU cannot keep that many
-    // resident.
-    if (error.code() != cudaErrorCooperativeLaunchTooLarge &&
-        error.code() != cudaErrorNotSupported) {
-      throw;
-    }
-    return run(grid, false);
-  }
-}
-
-}  // namespace
-
 Stream OpenStream(const Plan& plan, const StateArgument& state,
                   cudaStream_t stream) {
   const Stream on(stream);
@@ -146,8 +152,8 @@ Stream OpenStream(const Plan& plan, const StateArgument& state,
   if (plan.layout.list.indices.size != 0) {
     on.CheckReachable("indices", RegionOf("indices", plan.layout.list.indices));
   }
-  for (const auto& [name, begin, end] : plan.inputs) {
-    on.CheckReachable(name, begin, end);
+  for (const Plan::Extent& input : plan.inputs) {
+    on.CheckReachable(input.name, input.begin, input.end);
   }
   return on;
 }

@@ -16,6 +16,10 @@ namespace philox::internal {
 Stream OpenStream(const Plan& plan, const StateArgument& state,
                   cudaStream_t stream);
 
+// Gives each thread up to `work` items, evenly spaced
+// along one axis: the outermost that is long enough and keeps its state.
+void ShareOutAxis(uint64_t work, DeviceFill& fill);
+
 // Chooses the kernel and its geometry, launches it, and advances the state.
 void LaunchPlan(const Plan& plan, const StateArgument& state,
                 const Launchers& launch, const void* distribution,

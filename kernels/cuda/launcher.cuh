@@ -3,7 +3,8 @@
 #ifndef PHILOX_KERNELS_CUDA_LAUNCHER_CUH_
 #define PHILOX_KERNELS_CUDA_LAUNCHER_CUH_
 
-#include "philox/kernels/cuda/count_filler.cuh"
+#include "philox/kernels/cuda/bernoulli_filler.cuh"
+#include "philox/kernels/cuda/count_fillers.cuh"
 #include "philox/kernels/cuda/device_fill.h"
 #include "philox/kernels/cuda/general_kernel.cuh"
 #include "philox/kernels/cuda/run_kernel.cuh"
@@ -16,8 +17,38 @@ namespace philox::internal {
 // Another run kernel for each type would double the build, so only those whose
 // Prepare() is cheap get one for arrays.
 template <typename D>
-inline constexpr bool kRunsWithArrays =
-    kLaneParameters<D> != 0 || kSamplesCounts<D>;
+inline constexpr bool kRunsWithArrays = kLaneParameters<D> != 0;
+
+// For the same reason, only these get one for their usual words().
+template <typename D>
+inline constexpr int kUsualWords = 0;
+template <>
+inline constexpr int kUsualWords<TruncatedNormal<float>> = 1;
+template <>
+inline constexpr int kUsualWords<Gamma<float>> = 2;
+template <>
+inline constexpr int kUsualWords<Beta<float>> = 3;
+
+template <typename D>
+void LaunchScalarRuns(const SamplerOf<D>& sampler, const DeviceFill& fill,
+                      unsigned grid, const Stream& stream) {
+  const ScalarFiller<D> filler = {{}, sampler};
+  const auto launch = [&](const auto& chosen) {
+    LaunchRuns(chosen, fill, grid, stream);
+  };
+  if constexpr (kSamplesCounts<D>) {
+    sampler.WalksFromZero() ? launch(TableFiller<D>{filler})
+                            : launch(SeriesFiller<D>{filler});
+  } else if constexpr (kUsualWords<D> != 0) {
+    sampler.words() == kUsualWords<D>
+        ? launch(FixedWordsFiller<D, kUsualWords<D>>{filler})
+        : launch(filler);
+  } else if constexpr (kIsSame<D, Bernoulli>) {
+    launch(BernoulliFiller{filler});
+  } else if constexpr (ChunkBlocks(sizeof(BlockValues<D>)) != 0) {
+    launch(filler);
+  }
+}
 
 template <typename D>
 void LaunchFill(const void* erased, const DeviceFill& fill, FillKernel kernel,
@@ -31,10 +62,8 @@ void LaunchFill(const void* erased, const DeviceFill& fill, FillKernel kernel,
     if constexpr (kRunsWithArrays<D>) {
       LaunchRuns(ArrayFiller<D>{{}, distribution}, fill, grid, stream);
     }
-  } else if constexpr (kSamplesCounts<D>) {
-    LaunchRuns(CountFiller<D>{{{}, sampler}}, fill, grid, stream);
-  } else if constexpr (ChunkBlocks(sizeof(BlockValues<D>)) != 0) {
-    LaunchRuns(ScalarFiller<D>{{}, sampler}, fill, grid, stream);
+  } else {
+    LaunchScalarRuns<D>(sampler, fill, grid, stream);
   }
 }
 

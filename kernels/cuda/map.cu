@@ -30,12 +30,11 @@ __device__ __forceinline__ Array<Input, kK> LoadPiece(const Piece& piece,
 }
 
 template <typename Map>
-struct MapFiller : FillerBase<MapFiller<Map>, typename Map::Noise> {
+struct MapFiller : FillerBase<typename Map::Noise> {
   using Value = typename Map::Value;
   static constexpr int kK = kValuesPerBlock<typename Map::Noise>;
   // A later retry could find its input overwritten.
   static constexpr bool kDefers = false;
-  static constexpr bool kRawBits = false;
   static constexpr bool kReadsArrays = true;
   static constexpr int kUnroll = 1;
   Map map;
@@ -53,17 +52,14 @@ struct MapFiller : FillerBase<MapFiller<Map>, typename Map::Noise> {
     return values;
   }
 
-  template <typename Emit>
-  __device__ __forceinline__ void Try(const Source& source, const Batch& batch,
-                                      uint32_t block, const Emit& emit) const {
+  __device__ __forceinline__ auto Try(const Source& source, const Batch& batch,
+                                      uint32_t block) const {
     const uint32_t first = max(block * kK, batch.piece.skip);
     const uint32_t end =
         min((block + 1) * kK, batch.piece.skip + batch.piece.count);
-    const auto values =
+    return Tried<Array<Value, kK>>{
         Values(source, {0, first % kK, max(end, first) - first, true},
-               batch.At(first), batch.layout);
-#pragma unroll
-    for (int slot = 0; slot < kK; ++slot) emit(slot, values[slot], true);
+               batch.At(first), batch.layout)};
   }
 };
 

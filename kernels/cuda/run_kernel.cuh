@@ -29,12 +29,17 @@ struct RunShape {
   static constexpr int kChunkValues = kChunkBlocks * F::kK;
   static constexpr int kRoundBlocks = kWarpSize * kChunkBlocks;
   static constexpr int kRoundValues = kWarpSize * kChunkValues;
-  using Chunk = Packet<Array<Value, kChunkValues>>;
+  using Values = decltype(Instance<F>()
+                              .Try(Instance<Source>(), Instance<Batch>(), 0)
+                              .values);
+  using Chunk = Packet<Array<Values, kChunkBlocks>>;
 
   // Failed attempts wait, as bits of a mask, until the batch's end. A lane that
   // retried at once would stall its warp in almost every round.
-  static constexpr int kBitsPerRound = kChunkValues < 4 ? kChunkValues : 4;
-  static constexpr int kValuesPerBit = kChunkValues / kBitsPerRound;
+  static constexpr int kValuesPerBit = F::kFailsRarely     ? kChunkValues
+                                       : kChunkValues <= 4 ? 1
+                                                           : F::kK;
+  static constexpr int kBitsPerRound = kChunkValues / kValuesPerBit;
   static constexpr int kMaxRounds =
       F::kDefers ? 64 / kBitsPerRound : kMaxRunRounds;
   static constexpr int kStageRounds = kStageBytes / kWarpSize / sizeof(Chunk);
@@ -51,11 +56,12 @@ __device__ __forceinline__ void FillBatch(const F& filler, const Batch& batch,
   const uint32_t lane = threadIdx.x % kWarpSize;
   Chunk* const chunks = static_cast<Chunk*>(destination);
   Chunk* const mine = AsPointer<Chunk>(Pinned(AddressOf(chunks + lane)));
-  const auto source = [&](uint32_t block) {
-    return Source{line.At(block), batch.state, batch.piece.block + block};
+  const auto source = [&](uint32_t block, uint64_t product) {
+    return Source{line.From(product), batch.state, batch.piece.block + block};
   };
 
   uint64_t failed = 0;
+  uint64_t product = line.ProductAt(lane * R::kChunkBlocks);
 #pragma unroll R::kUnroll
   for (uint32_t round = 0; round < rounds; ++round) {
     Chunk chunk;
@@ -63,37 +69,73 @@ __device__ __forceinline__ void FillBatch(const F& filler, const Batch& batch,
 #pragma unroll
     for (int b = 0; b < R::kChunkBlocks; ++b) {
       const uint32_t block = (round * kWarpSize + lane) * R::kChunkBlocks + b;
-      const Source words = source(block);
-      if constexpr (F::kRawBits) {
-        // Or nvcc takes the bytes apart and puts them together again.
-        chunk = BitCast<Chunk>(words.words);
-      } else {
-        filler.Try(words, batch, block,
-                   [&](int slot, auto value, bool accepted) {
-                     chunk.values[b * F::kK + slot] = value;
-                     if (!accepted) {
-                       bits |= 1u << (b * F::kK + slot) / R::kValuesPerBit;
-                     }
-                   });
-      }
+      const auto tried = filler.Try(
+          source(block, product + b * CounterLine::kStep), batch, block);
+      chunk.values[b] = tried.values;
+      bits |= (R::kValuesPerBit == 1 ? tried.failed : min(tried.failed, 1u))
+              << b * F::kK / R::kValuesPerBit;
     }
     mine[round * kWarpSize] = chunk;
+    product += R::kRoundBlocks * CounterLine::kStep;
     failed = failed << R::kBitsPerRound | bits;
   }
 
   if constexpr (F::kDefers) {
-    ShareOutBits(failed, lane, [&](uint32_t owner, int bit) {
-      const uint32_t chunk =
-          (rounds - 1 - bit / R::kBitsPerRound) * kWarpSize + owner;
-      const int first = bit % R::kBitsPerRound * R::kValuesPerBit;
-      const uint32_t block = chunk * R::kChunkBlocks + first / F::kK;
-      const Source words = source(block);
-#pragma unroll 1
-      for (int i = first; i < first + R::kValuesPerBit; ++i) {
-        chunks[chunk].values[i] = filler.template Redo<R::kValuesPerBit == 1>(
-            words, batch, block, i % F::kK);
+    ShareOutBits<R::kValuesPerBit>(
+        failed, lane, [&](uint32_t owner, int bit, uint32_t part) {
+          const uint32_t chunk =
+              (rounds - 1 - bit / R::kBitsPerRound) * kWarpSize + owner;
+          const uint32_t slot = chunk * R::kChunkValues +
+                                bit % R::kBitsPerRound * R::kValuesPerBit +
+                                part;
+          if (!batch.Holds(slot)) return;
+          const uint32_t block = slot / F::kK;
+          static_cast<typename F::Value*>(destination)[slot] =
+              filler.template Redo<R::kValuesPerBit == 1>(
+                  source(block, line.ProductAt(block)), batch, block,
+                  slot % F::kK);
+        });
+  }
+}
+
+// Fills `left`, whose blocks are on one line, batch by batch.
+template <typename F>
+__device__ __forceinline__ void FillLine(const F& filler, Batch left,
+                                         CounterLine line, uint4* stage) {
+  using R = RunShape<F>;
+  constexpr uint32_t kSize = sizeof(typename F::Value);
+  const uint32_t lane = threadIdx.x % kWarpSize;
+  const Position& step = left.layout.run.step;
+  while (true) {
+    Batch batch = left;
+    const uint32_t skip = left.piece.skip;
+    uint32_t slots =
+        min(skip + left.piece.count, R::kMaxRounds * R::kRoundValues);
+    const bool staged =
+        skip != 0 || left.at.out % 16 != 0 || slots < R::kRoundValues;
+    slots = staged ? min(slots, R::kStageRounds * R::kRoundValues)
+                   : slots - slots % R::kRoundValues;
+    batch.piece.count = slots - skip;
+    if constexpr (F::kReadsArrays) {
+#pragma unroll
+      for (int p = 0; p < 2; ++p) {
+        Prefetch(batch.At(skip).parameters[p], step.parameters[p], slots - skip,
+                 lane);
       }
-    });
+    }
+    FillBatch(filler, batch, line, (slots - 1) / R::kRoundValues + 1,
+              staged ? stage : AsPointer<uint4>(left.at.out));
+    if (staged) {
+      __syncwarp();
+      CopyOut<kSize>(&stage->x, skip * kSize, batch.piece.count * kSize,
+                     left.at.out + skip * kSize, lane);
+      __syncwarp();
+    }
+    if (batch.piece.count == left.piece.count) return;
+    left.piece = {left.piece.block + slots / F::kK, 0,
+                  left.piece.count - batch.piece.count, true};
+    left.at.Move(step, slots, F::kReadsArrays);
+    line.Advance(slots / F::kK);
   }
 }
 
@@ -101,10 +143,8 @@ template <typename F>
 __global__ void __launch_bounds__(kMaxRunWarps* kWarpSize)
     RunKernel(const __grid_constant__ F filler,
               const __grid_constant__ DeviceFill fill) {
-  using R = RunShape<F>;
   using Value = typename F::Value;
   extern __shared__ uint4 stages[];
-  const uint32_t lane = threadIdx.x % kWarpSize;
   const uint32_t warp = threadIdx.x / kWarpSize;
   const Layout& layout = fill.layout;
   Position at = fill.Locate(blockIdx.x, F::kReadsArrays);
@@ -118,34 +158,18 @@ __global__ void __launch_bounds__(kMaxRunWarps* kWarpSize)
   filler.SetUp();
 
   // Slots are counted from the start of the piece's first block.
+  at.Move(layout.run.step, uint64_t{0} - piece.skip, F::kReadsArrays);
   const uint32_t share = fill.warp_blocks * F::kK;
   const uint32_t end = min((warp + 1) * share, piece.skip + piece.count);
   for (uint32_t slot = max(warp * share, piece.skip); slot < end;) {
     const uint32_t skip = slot % F::kK;
-    const uint32_t element = slot - piece.skip;
     const uint64_t block = piece.block + slot / F::kK;
-    const uint64_t out = at.out + element * sizeof(Value);
     const CounterLine line(ToBlock(state.counter + block), state.key);
-    uint32_t count =
-        min(end - slot,
-            line.Length(R::kMaxRounds * R::kRoundBlocks) * F::kK - skip);
-    const bool staged = skip != 0 || out % 16 != 0 || count < R::kRoundValues;
-    count = staged ? min(count, R::kStageRounds * R::kRoundValues - skip)
-                   : count - count % R::kRoundValues;
-
-    Batch batch = {layout, state, at, {block, skip, count, true}};
-    batch.at.Move(layout.run.step, element, F::kReadsArrays);
-    uint4* const stage = stages + warp * (kStageBytes / sizeof(uint4));
-    filler.Choose([&](const auto& chosen) {
-      FillBatch(chosen, batch, line, (skip + count - 1) / R::kRoundValues + 1,
-                staged ? stage : AsPointer<uint4>(out));
-    });
-    if (staged) {
-      __syncwarp();
-      CopyOut(&stage->x, skip * sizeof(Value), count * sizeof(Value), out,
-              lane);
-      __syncwarp();
-    }
+    const uint32_t count =
+        min(end - slot, line.Length(fill.warp_blocks) * F::kK - skip);
+    Batch all = {layout, state, at, {block, skip, count, true}};
+    all.at.Move(layout.run.step, slot - skip, F::kReadsArrays);
+    FillLine(filler, all, line, stages + warp * (kStageBytes / sizeof(uint4)));
     slot += count;
   }
 }
@@ -154,8 +178,8 @@ template <typename F>
 void LaunchRuns(const F& filler, const DeviceFill& fill, unsigned grid,
                 const Stream& stream) {
   const unsigned warps = fill.layout.piece_blocks / fill.warp_blocks;
-  stream.Launch(RunKernel<F>, {grid, false, warps * kStageBytes},
-                warps * kWarpSize, filler, fill);
+  stream.Launch(RunKernel<F>, {grid, warps * kStageBytes}, warps * kWarpSize,
+                filler, fill);
 }
 
 }  // namespace philox::internal

@@ -21,6 +21,27 @@ Stream::Stream(cudaStream_t stream) : stream_(stream) {
   capturing_ = status != cudaStreamCaptureStatusNone;
 }
 
+cudaLaunchConfig_t Stream::Configure(
+    const Grid& grid, unsigned threads,
+    cudaLaunchAttribute (&attributes)[2]) const {
+  cudaLaunchConfig_t config = {grid.size, threads,    grid.shared_bytes,
+                               stream_,   attributes, 0};
+  const auto add = [&](cudaLaunchAttributeID id) -> cudaLaunchAttributeValue& {
+    attributes[config.numAttrs] = {id, {}, {}};
+    return attributes[config.numAttrs++].val;
+  };
+  if (grid.team == Team::kCluster) {
+    add(cudaLaunchAttributeClusterDimension).clusterDim = {grid.size, 1, 1};
+  } else if (grid.team == Team::kCooperative) {
+    add(cudaLaunchAttributeCooperative).cooperative = 1;
+  }
+  if (grid.early) {
+    add(cudaLaunchAttributeProgrammaticStreamSerialization)
+        .programmaticStreamSerializationAllowed = 1;
+  }
+  return config;
+}
+
 // By address and not by kind: some machines reach malloc's memory too.
 void Stream::CheckReachable(const char* name, const void* pointer) const {
   if (!capturing_ && AttributesOf(pointer).devicePointer != pointer) {

@@ -25,16 +25,29 @@ constexpr unsigned GridFor(uint64_t items, uint64_t items_per_block) {
 __device__ inline uint64_t ThreadInGrid() {
   return uint64_t{blockIdx.x} * blockDim.x + threadIdx.x;
 }
+
+// A kernel whose Grid is early calls this before it touches memory. It waits
+// for the stream's earlier work, and then lets the next such kernel start.
+__device__ inline void AwaitTurn() {
+#if __CUDA_ARCH__ >= 900
+  cudaGridDependencySynchronize();
+  cudaTriggerProgrammaticLaunchCompletion();
 #endif
+}
+#endif
+
+// How the thread blocks of a grid can wait for each other.
+enum class Team { kNone, kCluster, kCooperative };
 
 struct Grid {
   // NOLINTNEXTLINE(google-explicit-constructor): most grids are just a size.
-  Grid(unsigned blocks, bool all_resident = false, size_t shared = 0)
-      : size(blocks), cooperative(all_resident), shared_bytes(shared) {}
+  Grid(unsigned blocks, size_t shared = 0)
+      : size(blocks), shared_bytes(shared) {}
 
   unsigned size;
-  bool cooperative;
   size_t shared_bytes;
+  Team team = Team::kNone;
+  bool early = false;  // It may start while the kernel before it ends.
 };
 
 class Stream {
@@ -63,22 +76,17 @@ class Stream {
   template <typename... Parameters, typename... Arguments>
   void Launch(void (*kernel)(Parameters...), Grid grid, unsigned threads,
               const Arguments&... arguments) const {
-    cudaLaunchConfig_t config = {};
-    cudaLaunchAttribute cooperative = {};
-    cooperative.id = cudaLaunchAttributeCooperative;
-    cooperative.val.cooperative = 1;
-    config.attrs = &cooperative;
-    config.numAttrs = grid.cooperative ? 1 : 0;
-    config.gridDim = grid.size;
-    config.blockDim = threads;
-    config.dynamicSmemBytes = grid.shared_bytes;
-    config.stream = stream_;
+    cudaLaunchAttribute attributes[2];
+    const cudaLaunchConfig_t config = Configure(grid, threads, attributes);
     cuda::Check(cudaLaunchKernelEx(&config, kernel, arguments...),
                 "launch a kernel");
   }
 #endif
 
  private:
+  cudaLaunchConfig_t Configure(const Grid& grid, unsigned threads,
+                               cudaLaunchAttribute (&attributes)[2]) const;
+
   cudaStream_t stream_;
   bool capturing_;
 };

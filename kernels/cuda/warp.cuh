@@ -3,6 +3,7 @@
 #ifndef PHILOX_KERNELS_CUDA_WARP_CUH_
 #define PHILOX_KERNELS_CUDA_WARP_CUH_
 
+#include <cstddef>
 #include <cstdint>
 
 #include "philox/kernels/cuda/device_fill.h"
@@ -10,9 +11,12 @@
 
 namespace philox::internal {
 
-// Copies `bytes` from byte `from` of a warp's stage to any address.
-__device__ inline void CopyOut(const uint32_t* stage, uint32_t from,
-                               uint32_t bytes, uint64_t out, uint32_t lane) {
+// Copies `bytes` from byte `from` of a warp's stage to any address. All three
+// are multiples of kSize.
+template <size_t kSize>
+__device__ __forceinline__ void CopyOut(const uint32_t* stage, uint32_t from,
+                                        uint32_t bytes, uint64_t out,
+                                        uint32_t lane) {
   const uint32_t head = min(bytes, (0 - Low(out)) % 16);
   const uint32_t vectors = (bytes - head) / 16;
   const uint32_t edge = lane < 16 ? lane : head + 16 * vectors + lane - 16;
@@ -21,9 +25,9 @@ __device__ inline void CopyOut(const uint32_t* stage, uint32_t from,
         reinterpret_cast<const char*>(stage)[from + edge];
   }
   const uint32_t* words = stage + (from + head) / 4;
-  const uint32_t shift = (from + head) % 4 * 8;
+  const uint32_t shift = kSize < 4 ? (from + head) % 4 * 8 : 0;
   uint4* const to = AsPointer<uint4>(out + head);
-#pragma unroll 2
+#pragma unroll 4
   for (uint32_t i = lane; i < vectors; i += kWarpSize) {
     const uint32_t* w = words + 4 * i;
     uint4 v = {w[0], w[1], w[2], w[3]};
@@ -35,9 +39,24 @@ __device__ inline void CopyOut(const uint32_t* stage, uint32_t from,
   }
 }
 
-// Calls `work(owner, bit)` for each set bit of each lane's `bits`, dealt evenly
-// to the lanes, and after all that they have stored so far.
-template <typename Work>
+// Starts to bring the first 8 KiB of an array's entries into the L2 cache.
+__device__ inline void Prefetch(uint64_t first, uint64_t step, uint32_t count,
+                                uint32_t lane) {
+  constexpr uint32_t kLine = 128;
+  if (step > 8) return;
+#pragma unroll
+  for (uint32_t i = 0; i < 2; ++i) {
+    const uint32_t offset = (i * kWarpSize + lane) * kLine;
+    if (offset < Low(step) * count) {
+      asm volatile("prefetch.L2 [%0];" : : "l"(first + offset));
+    }
+  }
+}
+
+// Calls `work(owner, bit, part)` for kParts parts of each set bit of each
+// lane's `bits`, dealt evenly to the lanes, and after all that they have stored
+// so far.
+template <int kParts, typename Work>
 __device__ __forceinline__ void ShareOutBits(uint64_t bits, uint32_t lane,
                                              const Work& work) {
   if (!__any_sync(~0u, bits != 0)) return;
@@ -49,7 +68,8 @@ __device__ __forceinline__ void ShareOutBits(uint64_t bits, uint32_t lane,
   const uint32_t total = __shfl_sync(~0u, through, kWarpSize - 1);
   __syncwarp();
 #pragma unroll 1
-  for (uint32_t ticket = lane; ticket - lane < total; ticket += kWarpSize) {
+  for (uint32_t job = lane; job - lane < total * kParts; job += kWarpSize) {
+    const uint32_t ticket = job / kParts;
     int owner = 0;
     for (int step = kWarpSize / 2; step != 0; step /= 2) {
       if (__shfl_sync(~0u, through, owner + step - 1) <= ticket) owner += step;
@@ -58,7 +78,7 @@ __device__ __forceinline__ void ShareOutBits(uint64_t bits, uint32_t lane,
     const uint32_t end = __shfl_sync(~0u, through, owner);
     if (ticket >= total) continue;
     for (uint32_t i = ticket + 1; i < end; ++i) theirs &= theirs - 1;
-    work(owner, __ffsll(static_cast<int64_t>(theirs)) - 1);
+    work(owner, __ffsll(static_cast<int64_t>(theirs)) - 1, job % kParts);
   }
 }
 

@@ -2,6 +2,7 @@
 #define PHILOX_DISTRIBUTIONS_BETA_H_
 
 #include "philox/distributions/gamma_core.h"
+#include "philox/distributions/normal.h"
 #include "philox/draw.h"
 
 namespace philox {
@@ -30,22 +31,31 @@ struct Beta {
     using Word = internal::UnsignedLike<T>;
     using Lane = Word;
     static constexpr int kMaxWords = 5;
+    static constexpr int kWordsThatGuessSpares = 0;
     internal::GammaCore<math::Exact<T>> a, b;
 
     PHILOX_FORCE_INLINE int words() const {
-      return a.boosted() || b.boosted() ? 5 : 3;
+      return a.boosted || b.boosted ? 5 : 3;
     }
 
-    template <typename U>
-    PHILOX_FORCE_INLINE auto Attempt(const AttemptWords<U, 5>& w) const {
+    template <typename U, bool kGuess>
+    PHILOX_FORCE_INLINE auto Attempt(
+        const AttemptWords<U, 5, kGuess>& w) const {
       using F = typename U::Float;
-      const auto first = a.Propose(w[0]);
-      const auto second = b.Propose(w[1]);
+      const auto z = internal::BoxMuller(w[0], w[1]);
+      const F first = a.Propose(z[0]);
+      const F second = b.Propose(z[1]);
       // One test serves both, since chances multiply.
-      const auto accepted =
-          internal::ExponentialVariate(w[2]) > first.cost + second.cost;
-      F x = a.ValueOf(first.y);
-      F y = b.ValueOf(second.y);
+      typename F::Mask accepted;
+      if constexpr (kGuess) {
+        accepted = a.Clears(w[2], a.RoughCost(first) + b.RoughCost(second),
+                            AtMost(first, second));
+      } else {
+        accepted =
+            internal::ExponentialVariate(w[2]) > a.Cost(first) + b.Cost(second);
+      }
+      F x = a.ValueOf(first);
+      F y = b.ValueOf(second);
       if (words() == 5) {
         // Only the ratio of the two factors matters, so one gamma stays whole
         // where both would underflow.

@@ -31,30 +31,36 @@ struct Binomial {
     visit("p", p, Probability());
   }
   PHILOX_FORCE_INLINE const char* Conflict() const {
-    return math::ToFloat(Trials()) == n ? nullptr : "n must be a whole number";
+    return LanesAgree<math::Exact<double>>({n, p}) ? nullptr
+                                                   : "n must be a whole number";
   }
 
-  PHILOX_FORCE_INLINE internal::CountSampler<true> Prepare() const {
+  static constexpr int kLaneParameters = 2;
+  template <typename X>
+  PHILOX_FORCE_INLINE static typename X::Mask LanesAgree(
+      const Array<X, 2>& parameters) {
+    return math::ToFloat(parameters[0].template ConvertTo<int64_t>()) ==
+           parameters[0];
+  }
+  template <typename X>
+  PHILOX_FORCE_INLINE static auto PrepareLanes(const Array<X, 2>& parameters) {
+    using Count = typename X::Unsigned;
+    const X trials = parameters[0];
     // Counts the rarer outcome. 1 - p is exact above 1/2.
-    const bool mirrored = X(p) > 0.5;
-    const X rare = mirrored ? 1 - X(p) : X(p);
-    const auto mirror = static_cast<uint64_t>(mirrored ? Trials().raw : 0);
-    if (rare * n >= internal::kInversionMean) {
-      return {false, {}, internal::CountRejection<true>::For(n, rare), mirror};
-    }
+    const auto mirrored = parameters[1] > 0.5;
+    const X rare = Select(mirrored, 1 - parameters[1], parameters[1]);
     const X odds = rare / (1 - rare);
-    const X of_zero = math::ExpOfNegative(math::Log1p(-rare) * n);
-    return {true,
-            internal::CountInversion::Start(of_zero, odds * n, odds, n),
-            {},
-            mirror};
+    auto sampler = internal::CountSampler<X>::For(
+        trials, rare, 1 - rare, {odds * trials, odds, trials},
+        math::ExpOfNegative(math::Log1p(-rare) * trials));
+    sampler.flip = Select(mirrored, Count(~uint64_t{0}), 0);
+    sampler.shift = Select(
+        mirrored,
+        trials.template ConvertTo<int64_t>().template As<uint64_t>() + 1, 0);
+    return sampler;
   }
-
- private:
-  using X = math::Exact<double>;
-
-  PHILOX_FORCE_INLINE math::Exact<int64_t> Trials() const {
-    return X(n).ConvertTo<int64_t>();
+  PHILOX_FORCE_INLINE auto Prepare() const {
+    return PrepareLanes<math::Exact<double>>({n, p});
   }
 };
 

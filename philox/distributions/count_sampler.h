@@ -1,36 +1,136 @@
+// The sampler of Poisson and Binomial: inversion of a 52-bit uniform.
+
 #ifndef PHILOX_DISTRIBUTIONS_COUNT_SAMPLER_H_
 #define PHILOX_DISTRIBUTIONS_COUNT_SAMPLER_H_
 
-#include "philox/distributions/count_inversion.h"
-#include "philox/distributions/count_rejection.h"
+#include "philox/distributions/count_series.h"
+#include "philox/distributions/count_walk.h"
+#include "philox/math/gaussian.h"
+#include "philox/math/unit_interval.h"
 #include "philox/sampler.h"
+#include "philox/value_types.h"
 
-namespace philox {
-namespace internal {
+namespace philox::internal {
 
-// The sampler of Poisson and Binomial.
-template <bool kBinomial>
+template <typename X>
 struct CountSampler {
   using Word = uint32_t;
   using Lane = uint64_t;
-  static constexpr int kMaxWords = 3;
-  bool inverts;
-  CountInversion inversion;
-  CountRejection<kBinomial> rejection;
-  uint64_t mirror;  // If not 0, values are this less the count.
+  static constexpr int kMaxWords = 2;
+  static constexpr int kWordsThatGuessSpares = 1;
+  // Below this a walk is short, and the series often in doubt.
+  static constexpr double kSeriesVariance = 4;
+  // From here on the series is as exact as a walk: the terms that it leaves out
+  // move less than 2^-56 of the mass.
+  static constexpr double kExactSeriesVariance = 0x1p24;
+  // CountSeries' z_error for a guess in float.
+  static constexpr float kSingleError = 0x1.8p-24f;
 
-  PHILOX_FORCE_INLINE int words() const { return inverts ? 1 : 3; }
+  using Count = typename X::Unsigned;
+  using Single = math::Exact<float>;
 
-  template <typename U>
-  PHILOX_FORCE_INLINE U ValueOf(U count) const {
-    return kBinomial && mirror != 0 ? mirror - count : count;
+  X mean, variance;
+  typename X::Mask guesses_by_walk;
+  WalkFromZero<X> walk;
+  // The series give the count less `base`, the integer nearest the mean: near
+  // 2^53 a double could not hold a count's fraction too.
+  Count base;
+  CountSeries<X> series;
+  CountSeries<Single> single_series;  // Only where X is one lane.
+  // A value is (count ^ flip) + shift, which can count down from n.
+  Count flip = 0;
+  Count shift = 0;
+
+  // The mean is n p, and the variance n p q.
+  PHILOX_FORCE_INLINE static CountSampler For(X n, X p, X q,
+                                              const CountRatios<X>& ratios,
+                                              X of_zero) {
+    const X mean = n * p;
+    const X variance = mean * q;
+    const X rounded = mean + 0x1p52;
+    const X rest = Fma(n, p, 0x1p52 - rounded);
+    const X skew = Fma(q, 2, -1);
+    CountSampler sampler = {mean,
+                            variance,
+                            variance < kSeriesVariance,
+                            {ratios, of_zero, of_zero},
+                            math::ToBits(rounded) - BitCast<uint64_t>(0x1p52),
+                            CountSeries<X>::For(rest, variance, skew),
+                            {}};
+    if constexpr (kIsSame<X, math::Exact<double>>) {
+      sampler.single_series =
+          CountSeries<Single>::For(rest.template ConvertTo<float>(),
+                                   variance.template ConvertTo<float>(),
+                                   skew.template ConvertTo<float>());
+    }
+    return sampler;
+  }
+
+  PHILOX_FORCE_INLINE int words() const { return 2; }
+
+  PHILOX_FORCE_INLINE bool WalksFromZero() const {
+    return mean < WalkFromZero<X>::kMeanBelow;
   }
 
   template <typename U>
-  PHILOX_FORCE_INLINE Trial<U> Attempt(const AttemptWords<U, 3>& w) const {
-    const Trial<U> trial =
-        inverts ? inversion.Attempt(w) : rejection.Attempt(w);
+  PHILOX_FORCE_INLINE U ValueOf(U count) const {
+    return (count ^ flip) + shift;
+  }
+
+  template <typename U>
+  PHILOX_FORCE_INLINE Trial<U> Attempt(const AttemptWords<U, 2>& w) const {
+    using F = typename U::Float;
+    const F u = math::UnitOpen(w[0] << 32 | w[1]);
+    if (WalksFromZero()) return {ValueOf(walk.Past(u).count), true};
+    const auto [offset, sure] =
+        series.Round(math::NormalQuantile(u + u, Fma(u, -2, 2)), 0x1p-51);
+    U count = offset + base;
+    if (variance < kExactSeriesVariance && F::Any(!sure)) {
+      const F walked =
+          WalkFromMode{walk.ratios, math::SignedToFloat(base)}.Invert(u);
+      count =
+          Select(sure, count, math::IntegerIn(walked + math::kRounder<double>));
+    }
+    return {ValueOf(count), true};
+  }
+
+  // Accepted only if every second word would give the same count.
+  template <typename U>
+  PHILOX_FORCE_INLINE Trial<U> Attempt(const GuessWords<U, 2>& w) const {
+    using F = typename U::Float;
+    const typename F::Mask walks = guesses_by_walk;
+    Trial<U> trial = {0, false};
+    if (F::Any(!walks)) trial = GuessBySeries(w[0]);
+    if (F::Any(walks)) {
+      const F u = UnitFrom32Bits(w[0]);
+      const auto stop = walk.Past(u, walks);
+      trial = {Select(walks, stop.count, trial.value),
+               (walks && stop.cumulative >= u + 0x1p-32) ||
+                   (!walks && trial.accepted)};
+    }
     return {ValueOf(trial.value), trial.accepted};
+  }
+
+ private:
+  template <typename U>
+  PHILOX_FORCE_INLINE static typename U::Float UnitFrom32Bits(U word) {
+    return math::FromBits(word << 20 | math::Format<double>::kOne) - 1;
+  }
+
+  // The error of z covers the bits that the word lacks, and rounding.
+  template <typename U>
+  PHILOX_FORCE_INLINE Trial<U> GuessBySeries(U word) const {
+    if constexpr (kIsSame<U, math::Exact<uint64_t>>) {
+      // One lane is a GPU's, where a float costs half of a double.
+      const auto [offset, sure] = single_series.Guess(
+          math::ToFloat(word.template ConvertTo<uint32_t>()) * 0x1p-31f,
+          kSingleError);
+      return {base + static_cast<int32_t>(offset.raw), sure};
+    } else {
+      const auto u = UnitFrom32Bits(word);
+      const auto [offset, sure] = series.Guess(u + u, 0x1p-31f);
+      return {offset + base, sure};
+    }
   }
 };
 
@@ -38,7 +138,6 @@ template <typename T>
 inline constexpr bool kIsCountType =
     kIsSame<Canonical<T>, int32_t> || kIsSame<Canonical<T>, int64_t>;
 
-}  // namespace internal
-}  // namespace philox
+}  // namespace philox::internal
 
 #endif  // PHILOX_DISTRIBUTIONS_COUNT_SAMPLER_H_

@@ -35,16 +35,18 @@ struct Gamma {
     using Word = internal::UnsignedLike<T>;
     using Lane = Word;
     static constexpr int kMaxWords = 3;
+    static constexpr int kWordsThatGuessSpares = 0;
     internal::GammaCore<X> core;
     X scale;
 
-    PHILOX_FORCE_INLINE int words() const { return core.boosted() ? 3 : 2; }
+    PHILOX_FORCE_INLINE int words() const { return core.boosted ? 3 : 2; }
 
-    template <typename U>
-    PHILOX_FORCE_INLINE auto Attempt(const AttemptWords<U, 3>& w) const {
-      auto trial = core.Try(w[0], w[1]);
+    template <typename U, bool kGuess>
+    PHILOX_FORCE_INLINE auto Attempt(
+        const AttemptWords<U, 3, kGuess>& w) const {
+      auto trial = core.Try(w);
       trial.value = core.ValueOf(trial.value) * scale;
-      if (core.boosted()) {
+      if (core.boosted) {
         // In two halves, so that a large scale can make up for a tiny factor.
         const auto half = math::ExpOfNegative(core.LogShrink(w[2]) * 0.5f);
         trial.value = trial.value * half * half;

@@ -26,42 +26,56 @@ struct GammaCore {
   using T = typename X::Element;
   X d, c;
   X shrink_rate;  // -1 / shape if boosted, or else 0.
+  bool boosted;   // In any lane.
 
   PHILOX_FORCE_INLINE static GammaCore For(X shape) {
-    const X d = DOf(shape);
-    GammaCore core = {d, 1 / Sqrt(d * 9), 0};
-    if (X::Any(shape < 1)) core.shrink_rate = Select(shape < 1, -1 / shape, 0);
+    const X d = shape + Select(shape < 1, X(T{2} / 3), T{-1} / 3);
+    GammaCore core = {d, 1 / Sqrt(d * 9), 0, X::Any(shape < 1)};
+    if (core.boosted) core.shrink_rate = Select(shape < 1, -1 / shape, 0);
     return core;
   }
-  PHILOX_FORCE_INLINE static X DOf(X shape) {
-    return shape + Select(shape < 1, X(T{2} / 3), T{-1} / 3);
-  }
 
-  PHILOX_FORCE_INLINE bool boosted() const { return X::Any(shrink_rate < 0); }
-
+  // A y of -1 or less is held just above, where it is always rejected.
   template <typename F>
-  struct Proposal {
-    F y;
-    F cost;  // It is accepted if an exponential variate is larger.
-  };
-
-  // The paper's test, log u < z^2 / 2 + d (1 - v + log v) with v = (1 + y)^3,
-  // cancels badly for large d. It equals the one here:
-  // log u < 3 d (log(1 + y) - y + y^2 / 2 - y^3 / 3).
-  // A y of -1 or less is held just above, where the cost is past any variate.
-  template <typename U>
-  PHILOX_FORCE_INLINE Proposal<typename U::Float> Propose(U normal_word) const {
-    const auto y = AtLeast(NormalVariate(normal_word) * c,
-                           math::Format<T>::kEpsilon / 2 - 1);
-    const auto rest = Fma(y * y, Fma(y, T{-1} / 3, 0.5f), math::Log1pMinusX(y));
-    return {y, rest * (d * -3)};
+  PHILOX_FORCE_INLINE F Propose(F z) const {
+    return AtLeast(z * c, math::Format<T>::kEpsilon / 2 - 1);
   }
 
-  template <typename U>
-  PHILOX_FORCE_INLINE Trial<typename U::Float> Try(U normal_word,
-                                                   U test_word) const {
-    const auto [y, cost] = Propose(normal_word);
-    return {y, ExponentialVariate(test_word) > cost};
+  // A proposal is accepted if an exponential variate is above its cost.
+  //
+  // The paper's cost, -z^2 / 2 - d (1 - v + log v) with v = (1 + y)^3, cancels
+  // badly for large d. It equals -3 d (log(1 + y) - y + y^2 / 2 - y^3 / 3).
+  template <typename F>
+  PHILOX_FORCE_INLINE F Cost(F y) const {
+    return Fma(y * y, Fma(y, T{-1} / 3, 0.5f), math::Log1pMinusX(y)) * (d * -3);
+  }
+
+  // By the logarithm's series, the cost is under this over min(1 + y, 1).
+  template <typename F>
+  PHILOX_FORCE_INLINE F RoughCost(F y) const {
+    return y * y * (y * y) * (d * 0.75f);
+  }
+
+  // The squeeze: true only if the variate of `word` is above such a cost, since
+  // -log u > 1 - u. The margin covers the rounding of the real test.
+  template <typename F>
+  PHILOX_FORCE_INLINE static auto Clears(typename F::Unsigned word,
+                                         F rough_cost, F y) {
+    constexpr T kOne = 1 - 2048 * math::Format<T>::kEpsilon;
+    return (kOne - math::UnitOpen(word)) * AtMost(y + 1, 1) > rough_cost;
+  }
+
+  // Reads the first two words, and gives y.
+  template <typename U, int kMaxWords, bool kGuess>
+  PHILOX_FORCE_INLINE Trial<typename U::Float> Try(
+      const AttemptWords<U, kMaxWords, kGuess>& w) const {
+    const auto [z, holds] = NormalVariate<kGuess>(w[0]);
+    const auto y = Propose(z);
+    if constexpr (kGuess) {
+      return {y, Clears(w[1], RoughCost(y), y) && holds};
+    } else {
+      return {y, ExponentialVariate(w[1]) > Cost(y)};
+    }
   }
 
   // d (1 + y)^3, which is positive. Rounding 1 + y would thin out the values
@@ -76,7 +90,7 @@ struct GammaCore {
   // The logarithm of the shrinking factor; 0 unless boosted.
   template <typename U>
   PHILOX_FORCE_INLINE typename U::Float LogShrink(U word) const {
-    if (!boosted()) return 0;
+    if (!boosted) return 0;
     return FineExponentialVariate(word) * shrink_rate;
   }
 };

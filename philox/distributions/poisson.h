@@ -7,7 +7,7 @@
 
 namespace philox {
 
-// Poisson with mean `lam`. Exact at any rate: never a rounded normal.
+// Poisson with mean `lam`. Exact at any rate, by inversion.
 template <typename T>
 struct Poisson {
   static_assert(internal::kIsCountType<T>, "T must be int32_t or int64_t.");
@@ -27,16 +27,14 @@ struct Poisson {
                          : Limits<double>{0, 1e15, "from 0 to 1e15"});
   }
 
-  PHILOX_FORCE_INLINE internal::CountSampler<false> Prepare() const {
-    const math::Exact<double> mean = lam;
-    if (mean >= internal::kInversionMean) {
-      return {false, {}, internal::CountRejection<false>::For(mean, 0), 0};
-    }
-    return {true,
-            internal::CountInversion::Start(math::ExpOfNegative(-mean), mean, 0,
-                                            1e9),
-            {},
-            0};
+  static constexpr int kLaneParameters = 1;
+  template <typename X>
+  PHILOX_FORCE_INLINE static auto PrepareLanes(const Array<X, 1>& p) {
+    return internal::CountSampler<X>::For(p[0], 1, 1, {p[0], 0, 0x1p60},
+                                          math::ExpOfNegative(-p[0]));
+  }
+  PHILOX_FORCE_INLINE auto Prepare() const {
+    return PrepareLanes<math::Exact<double>>({lam});
   }
 };
 

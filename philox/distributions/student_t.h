@@ -29,22 +29,24 @@ struct StudentT {
     using Word = internal::UnsignedLike<T>;
     using Lane = Word;
     static constexpr int kMaxWords = 4;
+    static constexpr int kWordsThatGuessSpares = 0;
     internal::GammaCore<math::Exact<T>> core;
     math::Exact<T> shape;
 
-    PHILOX_FORCE_INLINE int words() const { return core.boosted() ? 4 : 3; }
+    PHILOX_FORCE_INLINE int words() const { return core.boosted ? 4 : 3; }
 
-    template <typename U>
-    PHILOX_FORCE_INLINE auto Attempt(const AttemptWords<U, 4>& w) const {
-      auto trial = core.Try(w[0], w[1]);
-      auto size = Abs(internal::NormalVariate(w[2])) *
-                  Sqrt(shape / core.ValueOf(trial.value));
-      if (core.boosted()) {
+    template <typename U, bool kGuess>
+    PHILOX_FORCE_INLINE auto Attempt(
+        const AttemptWords<U, 4, kGuess>& w) const {
+      auto trial = core.Try(w);
+      const auto [z, holds] = internal::NormalVariate<kGuess>(w[2]);
+      auto size = Abs(z) * Sqrt(shape / core.ValueOf(trial.value));
+      if (core.boosted) {
         const auto half = math::ExpOfNegative(core.LogShrink(w[3]) * 0.25f);
         size = AtMost(size / half / half, math::Format<T>::kLargest);
       }
-      trial.value = math::FlipSign(size, w[2]);
-      return trial;
+      return decltype(trial){math::FlipSign(size, w[2]),
+                             trial.accepted && holds};
     }
   };
 

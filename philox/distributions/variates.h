@@ -20,21 +20,30 @@ PHILOX_FORCE_INLINE typename U::Float ExponentialVariate(U word) {
   return math::Log<-1>(math::UnitOpen(word));
 }
 
-// The same distribution, resolved as finely near 0 as in its tail: the top bit
-// says from which end of (0, 1) the other bits measure.
+// The same, resolved as finely near 0 as in its tail. A float cannot hold a
+// uniform's distance from 1, but the word read as a negative number is that.
 template <typename U>
 PHILOX_FORCE_INLINE typename U::Float FineExponentialVariate(U word) {
-  const auto distance = math::UnitOpen(word << 1) * 0.5f;
-  const auto from_zero = word < math::FormatOf<U>::kSign;
-  return math::Log<-1>(math::ReduceForLog1p(
-      -distance, Select(from_zero, distance, 1 - distance)));
+  if constexpr (math::FormatOf<U>::kSingle) {
+    return math::Log<-1>(
+        math::ReduceForLog1p(Fma(math::SignedToFloat(word), 0x1p-32f, 0x1p-33f),
+                             math::UnitAboveZero(word)));
+  } else {
+    return ExponentialVariate(word);
+  }
 }
 
-// By inversion, so it needs no partner. It is never 0.
-template <typename U>
-PHILOX_FORCE_INLINE typename U::Float NormalVariate(U word) {
+// By inversion, so it needs no partner. It is never 0. A guess does not hold in
+// the far tails.
+template <bool kGuess, typename U>
+PHILOX_FORCE_INLINE math::Quantile<typename U::Float> NormalVariate(U word) {
   const auto tails = math::UnitOpen(word << 1);
-  return math::FlipSign(math::NormalQuantile(2 - tails, tails), word);
+  if constexpr (kGuess) {
+    const auto [z, holds] = math::CentralQuantile(2 - tails, tails);
+    return {math::FlipSign(z, word), holds};
+  } else {
+    return {math::FlipSign(math::NormalQuantile(2 - tails, tails), word), true};
+  }
 }
 
 }  // namespace philox::internal

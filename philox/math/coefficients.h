@@ -146,23 +146,6 @@ struct NormalTailFit {
   }
 };
 
-// log(x!) - log(sqrt(2 pi x) (x / e)^x) = P(1 / x - 1/2) for x >= 1; absolute
-// error.
-struct StirlingFit {
-  // Error 2^-58.2.
-  PHILOX_FORCE_INLINE static constexpr Array<double, 24> Double() {
-    return {
-        0x1.52a9b923ea649p-5,   0x1.4d9ff6d3e0106p-4,   -0x1.c19b61f0329c4p-9,
-        -0x1.93016ee885b19p-10, 0x1.a15be6271046bp-11,  -0x1.013c36abc36b3p-13,
-        -0x1.02d1356c6eb58p-13, 0x1.1c893b7c3f1e7p-13,  -0x1.245d5758d7669p-14,
-        0x1.b81b9c61c8f54p-19,  0x1.2cdfd617e2f36p-15,  -0x1.7e181feec047fp-15,
-        0x1.200dbfc2edce1p-15,  -0x1.9fdbfffce1ac4p-17, -0x1.abc4f9bcd713bp-17,
-        0x1.d27862f80a281p-16,  -0x1.2079d75282941p-16, 0x1.13409e3b4f679p-16,
-        -0x1.2326ab47166bep-14, 0x1.6d03334357fe3p-15,  0x1.2fbb710ffe2d8p-13,
-        -0x1.565b5a24bbeadp-13, -0x1.2e119a8a73a7bp-14, 0x1.d7e5e0ad2e321p-14};
-  }
-};
-
 }  // namespace philox::math
 
 #endif  // PHILOX_MATH_COEFFICIENTS_H_

@@ -12,20 +12,32 @@
 
 namespace philox::math {
 
+template <typename F>
+struct Quantile {
+  F z;
+  typename F::Mask holds;
+};
+
+// NormalQuantile with no branch. It holds where |z| is under 3.3, for all but a
+// thousandth of the mass.
+template <typename F>
+PHILOX_FORCE_INLINE Quantile<F> CentralQuantile(F below, F above) {
+  const F w = Log<-1>(below * above);
+  return {(below - above) * Polynomial<CentralQuantileFit>(w - 3.125f),
+          w <= 6.25f};
+}
+
 // The z with mass `below` / 2 below it and `above` / 2 above it, in the form of
 // Giles, "Approximating the erfinv function" (2011). The arguments sum to 2,
 // and are at least 2^-56; taking both keeps both tails accurate. Within 4 ULP
 // of the larger of |z| and 1.
 template <typename F>
 PHILOX_FORCE_INLINE F NormalQuantile(F below, F above) {
-  const F w = Log<-1>(below * above);
-  const auto in_tail = w > 6.25f;
-  F ratio = Polynomial<CentralQuantileFit>(w - 3.125f);
-  if (F::Any(in_tail)) {
-    const F root = Sqrt(AtLeast(w, 6.25f));
-    ratio = Select(in_tail, Polynomial<TailQuantileFit>(root - 4.375f), ratio);
-  }
-  return (below - above) * ratio;
+  const auto [z, central] = CentralQuantile(below, above);
+  if (!F::Any(!central)) return z;
+  const F root = Sqrt(AtLeast(Log<-1>(below * above), 6.25f));
+  return Select(central, z,
+                (below - above) * Polynomial<TailQuantileFit>(root - 4.375f));
 }
 
 // The mass above `z`, which may be infinite. Within 8 ULP up to z = 12, and 0

@@ -1,7 +1,7 @@
 // One Dirichlet row, for your own kernels. Fills are in philox/kernels/ops.h.
 //
-// A row is gammas over their sum. Each is first drawn as a logarithm, so that
-// tiny concentrations, whose gammas all underflow, still give a proper row.
+// A row is gammas over their sum. A tiny gamma is kept as its logarithm, so
+// that concentrations whose gammas would all underflow still give a proper row.
 
 #ifndef PHILOX_OPS_DIRICHLET_H_
 #define PHILOX_OPS_DIRICHLET_H_
@@ -15,10 +15,10 @@
 namespace philox {
 namespace internal {
 
-// log(gamma / d), with GammaCore's d. Dividing by d keeps the logarithm small,
-// and so precise, for a large alpha.
+// 2^32 times a gamma, or the logarithm of that where a boost shrinks it
+// below 1. The sign says which.
 template <typename T>
-struct ScaledLogGamma {
+struct DirichletGamma {
   static constexpr const char* kName = "dirichlet";
   using Value = T;
 
@@ -34,14 +34,23 @@ struct ScaledLogGamma {
     using Word = UnsignedLike<T>;
     using Lane = Word;
     static constexpr int kMaxWords = 3;
+    static constexpr int kWordsThatGuessSpares = 0;
     GammaCore<X> core;
 
-    PHILOX_FORCE_INLINE int words() const { return core.boosted() ? 3 : 2; }
+    PHILOX_FORCE_INLINE int words() const { return core.boosted ? 3 : 2; }
 
-    template <typename U>
-    PHILOX_FORCE_INLINE auto Attempt(const AttemptWords<U, 3>& w) const {
-      auto trial = core.Try(w[0], w[1]);
-      trial.value = Fma(math::Log1p(trial.value), 3, core.LogShrink(w[2]));
+    template <typename U, bool kGuess>
+    PHILOX_FORCE_INLINE auto Attempt(
+        const AttemptWords<U, 3, kGuess>& w) const {
+      auto trial = core.Try(w);
+      trial.value = core.ValueOf(trial.value) * 0x1p32f;
+      if (core.boosted) {
+        const auto log_shrink = core.LogShrink(w[2]);
+        const auto shrunk = trial.value * math::ExpOfNegative(log_shrink);
+        const auto whole = shrunk >= 1 || log_shrink == 0;
+        trial.value = Select(whole, shrunk,
+                             AtMost(math::Log(trial.value) + log_shrink, 0));
+      }
       return trial;
     }
   };
@@ -56,7 +65,7 @@ struct ScaledLogGamma {
   }
 };
 
-// Turns a row of ScaledLogGamma values into shares, in place.
+// Turns a row of DirichletGamma values into shares, in place.
 //
 // The order of the sum is fixed, since it decides the rounding: entry j goes to
 // partial sum j mod 32, and those are halved pairwise, 16 apart and then 8.
@@ -66,8 +75,6 @@ struct DirichletRow {
   static constexpr int kPartials = 32;
   T* values;
   int64_t stride;
-  const T* alpha;
-  int64_t alpha_stride;
   int64_t size;
 
   // The steps take entries `first`, `first + step` and so on, which lets the
@@ -82,14 +89,10 @@ struct DirichletRow {
     }
     return peak;
   }
-  PHILOX_FORCE_INLINE X Exponentiate(X peak, int64_t first) const {
+  PHILOX_FORCE_INLINE X Sum(X peak, int64_t first) const {
     X sum = 0;
-    for (int64_t j = first; j < size; j += kPartials) {
-      const X gamma = GammaCore<X>::DOf(alpha[j * alpha_stride]) *
-                      math::ExpOfNegative(values[j * stride] - peak);
-      values[j * stride] = gamma.raw;
-      sum = sum + gamma;
-    }
+    for (int64_t j = first; j < size; j += kPartials)
+      sum = sum + GammaAt(j, peak);
     return sum;
   }
   PHILOX_FORCE_INLINE void Divide(X peak, X sum, int64_t first,
@@ -97,8 +100,14 @@ struct DirichletRow {
     const bool valid = peak <= math::Format<T>::kLargest;
     for (int64_t j = first; j < size; j += step) {
       values[j * stride] =
-          valid ? (values[j * stride] / sum).raw : InvalidValue<T>();
+          valid ? (GammaAt(j, peak) / sum).raw : InvalidValue<T>();
     }
+  }
+
+  // A row of nothing but logarithms is scaled up until its largest is 1.
+  PHILOX_FORCE_INLINE X GammaAt(int64_t j, X peak) const {
+    const X value = values[j * stride];
+    return value > 0 ? value : math::ExpOfNegative(value - AtMost(peak, 0));
   }
 
   PHILOX_FORCE_INLINE void Normalize() const {
@@ -106,7 +115,7 @@ struct DirichletRow {
     Array<X, kPartials> sums;
     int count = size < kPartials ? static_cast<int>(size) : kPartials;
     sums[0] = 0;
-    for (int i = 0; i < count; ++i) sums[i] = Exponentiate(peak, i);
+    for (int i = 0; i < count; ++i) sums[i] = Sum(peak, i);
     for (int apart = kPartials / 2; apart != 0; apart /= 2) {
       for (; count > apart; --count) {
         sums[count - 1 - apart] = sums[count - 1 - apart] + sums[count - 1];
@@ -126,9 +135,9 @@ PHILOX_DEVICE_INLINE void DirichletAt(const T* alpha, int64_t size,
                                       T* out) {
   for (int64_t j = 0; j < size; ++j) {
     out[j] =
-        ValueAt(internal::ScaledLogGamma<T>{alpha[j]}, state, row * size + j);
+        ValueAt(internal::DirichletGamma<T>{alpha[j]}, state, row * size + j);
   }
-  internal::DirichletRow<T>{out, 1, alpha, 1, size}.Normalize();
+  internal::DirichletRow<T>{out, 1, size}.Normalize();
 }
 
 }  // namespace philox

@@ -46,8 +46,7 @@ TEST(Boundaries, ExtremeBlocksGiveFiniteValuesInsideTheSupport) {
 TEST(Boundaries, UnboundedTailsResolveTheStatedMass) {
   EXPECT_NEAR(ValueAt(Exponential<float>{}, kAllZeros, 0), 33 * M_LN2, 1e-5);
   EXPECT_NEAR(ValueAt(Exponential<double>{}, kAllZeros, 0), 53 * M_LN2, 1e-13);
-  EXPECT_NEAR(ValueAt(Gumbel<float>{}, StateGiving({1u << 31}), 0), 34 * M_LN2,
-              1e-5);
+  EXPECT_NEAR(ValueAt(Gumbel<float>{}, kAllOnes, 0), 33 * M_LN2, 1e-5);
   EXPECT_GT(ValueAt(Cauchy<float>{}, kAllZeros, 0), 0x1p32 / M_PI);
   EXPECT_GT(ValueAt(TruncatedNormal<float>{0, 1, 0, INFINITY}, kAllOnes, 0),
             6.3);

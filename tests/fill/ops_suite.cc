@@ -202,6 +202,9 @@ TEST_P(Ops, LargeOnes) {
     DirichletAt(&x[i], 3, {}, i / 3, &expected[i]);
   }
   EXPECT_TRUE(SameBytes(shares, expected));
+  backend().Run(Dirichlet<float>{{x.data(), rows}}.Erase(),
+                StateInput::Of(State{}), {x.data(), rows, {}}, {});
+  EXPECT_TRUE(SameBytes(x, expected));
 }
 
 TEST_P(Ops, StochasticRound) {
@@ -292,7 +295,8 @@ TEST_P(Ops, RefuseBadArgumentsAndKeepTheState) {
   EXPECT_REFUSED(run(Dropout<float>{in, 0.5}, 63),
                  "in of shape .64. does not broadcast");
   EXPECT_REFUSED(run(StochasticRound<Half>{x}, 64), "overlaps in");
-  EXPECT_REFUSED(run(Dirichlet<float>{x}, 64), "overlaps alpha");
+  EXPECT_REFUSED(run(Dirichlet<float>{{x.data() + 1, 63}}, 63),
+                 "overlaps alpha");
   EXPECT_REFUSED(run(Dirichlet<float>{in}, 64, Window{65}), "whole rows");
   EXPECT_REFUSED(run(Categorical<float>::FromLogits(in, -1), 1),
                  "temperature must be");

@@ -1,0 +1,74 @@
+// Runs direct samplers on vectors. Included once for each instruction set,
+// after simd_philox-inl.h.
+
+#include <cstddef>
+#include <cstdint>
+
+#include "hwy/highway.h"
+#include "philox/kernels/cpu/tile.h"
+#include "philox/math/float16.h"
+#include "philox/math/lanes.h"
+#include "philox/sampler.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace philox::internal::HWY_NAMESPACE {
+
+using Isa = SimdIsa<HWY_TARGET == HWY_AVX2 ? 2 : 4>;
+template <typename T>
+using Simd = math::Lanes<T, Isa>;
+
+template <typename Lane, typename Word>
+inline Simd<Lane> LoadSlots(const Block* words, size_t slot) {
+  return Simd<Lane>::Of(
+      Isa::Load<Lane>(reinterpret_cast<const Word*>(words) + slot));
+}
+
+// ToValue on vectors. `index` counts real numbers, not complex ones.
+template <typename Value, typename T>
+inline void StoreValues(const Simd<T>& x, void* out, size_t index) {
+  if constexpr (kIsFloat16<Value>) {
+    Isa::Store(math::RoundToFloat16<Value>(x).raw,
+               static_cast<uint16_t*>(out) + index);
+  } else if constexpr (kIsFloat<T>) {
+    Isa::Store(x.raw, static_cast<T*>(out) + index);
+  } else {
+    Isa::Store(x.raw, static_cast<UnsignedLike<Value>*>(out) + index);
+  }
+}
+
+template <typename D>
+HWY_FLATTEN void TransformDirect(const void* erased, const Block* words,
+                                 const TileKeys& /*keys*/, uint32_t blocks,
+                                 void* out) {
+  using S = SamplerOf<D>;
+  using Word = typename S::Word;
+  using Value = typename D::Value;
+  constexpr size_t kLanes = Isa::kLanes<Word>;
+  const S sampler = *static_cast<const S*>(erased);
+  const size_t slots = blocks * sizeof(Block) / sizeof(Word);
+  if constexpr (kPairsSlots<S> || kIsComplex<Value>) {
+    for (size_t i = 0; i < slots; i += 2 * kLanes) {
+      auto even = LoadSlots<Word, Word>(words, i);
+      auto odd = LoadSlots<Word, Word>(words, i + kLanes);
+      Isa::Transpose(even.raw, odd.raw);
+      auto x = VariatePair<S>(even, odd);
+      x[0] = sampler.Shape(x[0]);
+      if constexpr (kIsComplex<Value>) {
+        x[1] = sampler.ShapeImaginary(x[1]);
+      } else {
+        x[1] = sampler.Shape(x[1]);
+      }
+      Isa::Transpose(x[0].raw, x[1].raw);
+      StoreValues<Value>(x[0], out, i);
+      StoreValues<Value>(x[1], out, i + kLanes);
+    }
+  } else {
+    for (size_t i = 0; i < slots; i += kLanes) {
+      StoreValues<Value>(
+          sampler.Shape(S::Variate(LoadSlots<Word, Word>(words, i))), out, i);
+    }
+  }
+}
+
+}  // namespace philox::internal::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();

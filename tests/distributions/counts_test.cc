@@ -1,0 +1,133 @@
+// Poisson and binomial counts are exact only if each step of the distribution
+// function is in its place. No histogram could show one that is 1e-6 off, so
+// these tests aim uniforms at the steps that Boost computes.
+
+#include <boost/math/distributions/binomial.hpp>
+#include <boost/math/distributions/normal.hpp>
+#include <boost/math/distributions/poisson.hpp>
+#include <cmath>
+#include <functional>
+#include <random>
+
+#include "gtest/gtest.h"
+#include "philox/distributions/binomial.h"
+#include "philox/distributions/poisson.h"
+
+namespace philox::internal {
+namespace {
+
+namespace bm = boost::math;
+using Real = long double;
+using X = math::Exact<double>;
+using U = math::Exact<uint64_t>;
+
+struct Step {
+  uint64_t count;
+  Real through, beyond;  // The mass up to and with `count`, and the rest.
+};
+using Check = std::function<void(const CountSampler<X>&, const Step&)>;
+
+// About 60 steps, out to where a 52-bit uniform ends.
+template <typename Exact>
+void CheckSteps(const CountSampler<X>& sampler, const Exact& exact,
+                const Check& check) {
+  const Real mean = bm::mean(exact);
+  const Real sigma = bm::standard_deviation(exact);
+  const auto stride = static_cast<uint64_t>(std::ceil(sigma / 4));
+  for (auto k = static_cast<uint64_t>(std::max<Real>(mean - 8.3 * sigma, 0));
+       !testing::Test::HasFailure(); k += stride) {
+    const Step step = {k, bm::cdf(exact, k), bm::cdf(bm::complement(exact, k))};
+    if (step.beyond < 0x1p-52 || k + stride > bm::support(exact).second) break;
+    if (step.through > 0x1p-52) check(sampler, step);
+  }
+}
+
+// Means from 0.01 to 3e7, and most where the methods meet.
+void CheckLaws(const Check& check) {
+  std::mt19937_64 random(130);
+  const auto between = [&](double low, double high) {
+    return low * std::pow(high / low, math::UnitOpen(U(random())).raw);
+  };
+  for (int i = 0; i < 400; ++i) {
+    const double mean = i % 40 == 0  ? between(1e6, 3e7)
+                        : i % 4 == 0 ? between(0.01, 1e6)
+                                     : between(4, 60);
+    // Past 10^8 trials, Boost's own error would show.
+    const double p = between(i % 3 == 0 && mean < 1e4 ? 1e-4 : 0.2, 0.5);
+    const double n = std::ceil(mean / p);
+    SCOPED_TRACE(testing::Message() << "mean " << mean << ", p " << p);
+    CheckSteps(Poisson<int64_t>{mean}.Prepare(),
+               bm::poisson_distribution<Real>(mean), check);
+    CheckSteps(Binomial<int64_t>{n, p}.Prepare(),
+               bm::binomial_distribution<Real>(n, p), check);
+  }
+}
+
+uint64_t CountAt(const CountSampler<X>& sampler, uint64_t bits) {
+  const AttemptWords<U, 2> words = {{High(bits), Low(bits)}, 0};
+  return sampler.Attempt(words).value.raw;
+}
+
+TEST(Counts, StepWhereTheDistributionFunctionDoes) {
+  CheckLaws([](const CountSampler<X>& sampler, const Step& step) {
+    // A walk from zero has an absolute error, and the others a relative one.
+    const Real tail = std::min(step.through, step.beyond);
+    const Real slack = (sampler.WalksFromZero() ? 3e-14 : 0x1p-52) +
+                       tail * 4e-15 * (8 + sampler.series.sigma.raw);
+    if (tail < 100 * slack) return;
+    const auto count_at = [&](Real u) {
+      return CountAt(sampler, static_cast<uint64_t>(u * 0x1p64));
+    };
+    ASSERT_LE(count_at(step.through - slack), step.count);
+    ASSERT_GT(count_at(step.through + slack), step.count);
+  });
+}
+
+TEST(Counts, SeriesBoundsTheTermsThatItLeavesOut) {
+  CheckLaws([](const CountSampler<X>& sampler, const Step& step) {
+    const bm::normal_distribution<Real> normal;
+    const auto z = static_cast<double>(
+        step.through < 0.5 ? bm::quantile(normal, step.through)
+                           : -bm::quantile(normal, step.beyond));
+    if (sampler.variance < (std::abs(z) < 3.3 ? 4 : 12)) return;
+    ASSERT_FALSE(sampler.series.Round(X(z), 0x1p-51).accepted) << z;
+  });
+}
+
+TEST(Counts, AGuessIsRightWheneverItIsAccepted) {
+  int accepted = 0;
+  CheckLaws([&](const CountSampler<X>& sampler, const Step& step) {
+    // Away from the step on each side, until guesses are first accepted.
+    const auto at = static_cast<int64_t>(step.through * 0x1p32);
+    for (const int side : {-1, 1}) {
+      for (int64_t apart = 0; apart < 1 << 28; apart += apart / 8 + 1) {
+        const auto word = static_cast<uint64_t>(at + side * apart);
+        if (word > UINT32_MAX) break;
+        const auto guess = sampler.Attempt(GuessWords<U, 2>{{word, 0}, 0});
+        if (!guess.accepted) continue;
+        ASSERT_EQ(guess.value.raw, CountAt(sampler, word << 32));
+        ASSERT_EQ(guess.value.raw, CountAt(sampler, word << 32 | UINT32_MAX));
+        ++accepted;
+        break;
+      }
+    }
+  });
+  EXPECT_GT(accepted, 20000);
+}
+
+// What the guess in float assumes, whatever the parameters.
+TEST(Counts, AFloatQuantileIsWithinItsStatedError) {
+  for (uint64_t word = 1; word < UINT32_MAX; word += 509) {
+    const auto twice_u =
+        math::Exact<float>(static_cast<float>(word)) * 0x1p-31f;
+    const auto [z, central] = math::CentralQuantile(twice_u, 2 - twice_u);
+    if (!central) continue;
+    const X exact = X(static_cast<double>(word)) * 0x1p-31;
+    // Half of the allowance is left for rounding in the series.
+    ASSERT_NEAR(z.raw, math::NormalQuantile(exact, 2 - exact).raw,
+                CountSampler<X>::kSingleError / 2 * (std::pow(z.raw, 6) + 16));
+  }
+}
+
+}  // namespace
+}  // namespace philox::internal
