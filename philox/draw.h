@@ -58,6 +58,15 @@ PHILOX_FORCE_INLINE BlockValues<D> SampleBlockIfValid(const D& distribution,
   return values;
 }
 
+template <typename D>
+PHILOX_FORCE_INLINE typename D::Value SampleSlotIfValid(const D& distribution,
+                                                        const Source& source,
+                                                        int slot) {
+  return IsValid(distribution)
+             ? SampleSlot<D>(Prepare(distribution), source, slot)
+             : InvalidValue<typename D::Value>();
+}
+
 // A whole-block sampler that reads on from its source's state says how far.
 template <typename S, typename = void>
 inline constexpr uint32_t kBlocksRead = 1;
@@ -158,11 +167,8 @@ PHILOX_FORCE_INLINE ResultOf<D> ValueAt(const D& distribution,
                                         const State& state, uint64_t index) {
   constexpr uint64_t kK = kValuesPerBlock<D>;
   return internal::Respell<ResultOf<D>>(
-      IsValid(distribution)
-          ? internal::SampleSlot<D>(internal::Prepare(distribution),
-                                    Source::At(state, index / kK),
-                                    static_cast<int>(index % kK))
-          : InvalidValue<typename D::Value>());
+      internal::SampleSlotIfValid(distribution, Source::At(state, index / kK),
+                                  static_cast<int>(index % kK)));
 }
 
 // All k elements of block `block` of a fill from `state`, for little more than

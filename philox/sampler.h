@@ -100,27 +100,16 @@ PHILOX_FORCE_INLINE auto Prepare(const D& distribution) {
 template <typename D>
 using SamplerOf = decltype(Prepare(Instance<D>()));
 
-template <typename D, typename = void>
-inline constexpr int kLaneParameters = 0;
-template <typename D>
-inline constexpr int kLaneParameters<D, Void<decltype(D::kLaneParameters)>> =
-    D::kLaneParameters;
-
-template <typename D, typename = void>
-inline constexpr bool kLanesMayConflict = false;
-template <typename D>
-inline constexpr bool kLanesMayConflict<
-    D, Void<decltype(&D::template LanesAgree<math::Exact<double>>)>> = true;
-
 template <typename S, typename = void>
 inline constexpr bool kGuesses = false;
 template <typename S>
 inline constexpr bool kGuesses<S, Void<decltype(S::kWordsThatGuessSpares)>> =
     true;
 
-template <bool kGuess, typename S>
-PHILOX_FORCE_INLINE int WordsRead(const S& sampler) {
-  if constexpr (kGuess) {
+// How many words a large fill's first try reads: the guess's, if there is one.
+template <typename S>
+PHILOX_FORCE_INLINE int WordsOfFirstTry(const S& sampler) {
+  if constexpr (kGuesses<S>) {
     return sampler.words() - S::kWordsThatGuessSpares;
   } else {
     return sampler.words();
@@ -211,9 +200,9 @@ PHILOX_FORCE_INLINE Value ShapePair(const S& sampler, const Array<F, 2>& pair,
   }
 }
 
-template <typename S, bool kGuess = false>
+template <typename S>
 using ScalarAttemptWords =
-    AttemptWords<math::Exact<typename S::Lane>, S::kMaxWords, kGuess>;
+    AttemptWords<math::Exact<typename S::Lane>, S::kMaxWords>;
 
 // Reads the words of attempt `words.attempt`; `chain(t)` is entry t.
 template <typename S, typename Chain>
@@ -331,10 +320,10 @@ class Slots<D, SamplerKind::kRetrying> {
   PHILOX_FORCE_INLINE explicit Slots(const Source& source)
       : blocks_{source.words}, key_(source.state.key) {}
 
-  template <bool kGuess = false>
-  PHILOX_FORCE_INLINE auto FirstAttempt(const S& sampler, int slot) {
-    ScalarAttemptWords<S, kGuess> words = {};
-    const int count = WordsRead<kGuess>(sampler);
+  PHILOX_FORCE_INLINE ScalarAttemptWords<S> FirstAttempt(const S& sampler,
+                                                         int slot) {
+    ScalarAttemptWords<S> words = {};
+    const int count = sampler.words();
     PHILOX_UNROLL
     for (int t = 0; t < S::kMaxWords; ++t) {
       if (t >= ready_ && t < count) {

@@ -24,7 +24,7 @@ struct ScalarTarget {
 constexpr internal::OpLoops kScalarOps = internal::OpLoops::For<ScalarTarget>();
 
 constexpr internal::Passes kScalarPasses = {
-    [](const State& state, uint32_t blocks, void* out) {
+    [](const State& state, uint32_t blocks, void* out, const char* /*next*/) {
       for (uint32_t i = 0; i < blocks; ++i) {
         static_cast<Block*>(out)[i] = BlockAt(state, i);
       }

@@ -7,11 +7,12 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <type_traits>
 
+#include "philox/draw.h"
 #include "philox/kernels/cpu/tile.h"
 #include "philox/kernels/descriptor.h"
 #include "philox/kernels/fill_block.h"
+#include "philox/kernels/lane_parameters.h"
 #include "philox/kernels/layout.h"
 #include "philox/ops/dirichlet.h"
 #include "philox/sampler.h"
@@ -72,11 +73,6 @@ void FillSegment(const void* erased, const void* erased_sampler,
 using ArrayDistributions =
     Concat<Distributions, Over<DirichletGamma, FloatTypes>>;
 
-// The type of the parameters of a distribution that has PrepareLanes.
-template <typename D>
-using LaneParameter = Conditional<std::is_integral_v<typename D::Value>, double,
-                                  RealOf<typename D::Value>>;
-
 // Redoes the slots of a tile that a transform of parameter arrays left.
 template <typename D>
 __attribute__((noinline)) void RedoTile(const TileParameters& parameters,
@@ -99,9 +95,7 @@ __attribute__((noinline)) void RedoTile(const TileParameters& parameters,
     VisitParameters(distribution, reader);
     const Source source = {words[left[i] / kK], {0, keys[left[i] / kK]}, 0};
     static_cast<Value*>(out)[left[i]] =
-        IsValid(distribution)
-            ? SampleSlot<D>(Prepare(distribution), source, left[i] % kK)
-            : InvalidValue<Value>();
+        SampleSlotIfValid(distribution, source, left[i] % kK);
   }
 }
 

@@ -1,13 +1,13 @@
 // Runs samplers on vectors of parameters. Included once for each instruction
 // set, after simd_retries-inl.h.
 
-#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 
 #include "hwy/highway.h"
 #include "philox/kernels/cpu/scalar_kernel.h"
 #include "philox/kernels/cpu/tile.h"
+#include "philox/kernels/lane_parameters.h"
 #include "philox/sampler.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -57,27 +57,6 @@ struct Unshaped : S {
   }
 };
 
-// Loads a vector of each parameter. Lanes that might not be valid get values
-// that are, and are left for scalar code.
-template <typename T, int kCount>
-struct LaneReader {
-  const TileParameters& tile;
-  size_t slot;
-  Array<Simd<T>, kCount> lanes;
-  typename Simd<T>::Mask plain = true;
-  int index = 0;
-
-  void operator()(const char* /*name*/, T scalar, const Limits<T>& limits) {
-    const auto* array = static_cast<const T*>(tile.arrays[index]);
-    const Simd<T> x =
-        array == nullptr ? scalar : Simd<T>::Of(Isa::Load<T>(array + slot));
-    const auto fits = x >= std::max<T>(limits.min, -1e12f) &&
-                      x <= std::min<T>(limits.max, 1e12f);
-    plain = plain && fits;
-    lanes[index++] = Select(fits, x, 1);
-  }
-};
-
 template <typename D>
 HWY_FLATTEN void TransformArrays(const void* erased, const Block* words,
                                  const TileKeys& keys, uint32_t blocks,
@@ -85,18 +64,21 @@ HWY_FLATTEN void TransformArrays(const void* erased, const Block* words,
   using T = LaneParameter<D>;
   constexpr bool kDirect = kKindOf<D> == SamplerKind::kDirect;
   const auto& tile = *static_cast<const TileParameters*>(erased);
-  D distribution = Unerase<D>(tile.distribution);
+  const auto scalars = ParametersOf(Unerase<D>(tile.distribution));
   Leftovers<D> left;
   const auto for_each_vector = [&](const auto& sample) HWY_ATTR {
     for (size_t i = 0; i < blocks * kValuesPerBlock<D>; i += Isa::kLanes<T>) {
-      LaneReader<T, kLaneParameters<D>> reader = {tile, i, {}};
-      distribution.Parameters(reader);
-      if constexpr (kLanesMayConflict<D>) {
-        reader.plain = reader.plain && D::LanesAgree(reader.lanes);
+      Array<Simd<T>, kLaneParameters<D>> lanes;
+      PHILOX_UNROLL
+      for (int p = 0; p < lanes.size(); ++p) {
+        const auto* array = static_cast<const T*>(tile.arrays[p]);
+        lanes[p] = array == nullptr ? scalars[p]
+                                    : Simd<T>::Of(Isa::Load<T>(array + i));
       }
-      const auto trial = sample(D::PrepareLanes(reader.lanes), i);
+      const auto plain = LaneChecker<D, Simd<T>>::Plain(lanes);
+      const auto trial = sample(D::PrepareLanes(lanes), i);
       StoreValues<typename D::Value>(trial.value, out, i);
-      left.Add(i, trial.accepted && reader.plain);
+      left.Add(i, trial.accepted && plain);
     }
   };
   if constexpr (kDirect) {
@@ -111,8 +93,7 @@ HWY_FLATTEN void TransformArrays(const void* erased, const Block* words,
   } else {
     FirstAttempts<SamplerOf<D>> attempts(words, keys, blocks);
     for_each_vector([&](const auto& sampler, size_t i) HWY_ATTR {
-      return sampler.Attempt(
-          attempts.At(i, WordsRead<kGuesses<SamplerOf<D>>>(sampler)));
+      return sampler.Attempt(attempts.At(i, WordsOfFirstTry(sampler)));
     });
   }
   if (left.count != 0) {

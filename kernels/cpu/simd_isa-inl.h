@@ -58,6 +58,7 @@ struct SimdIsa {
   using Vector = Registers<T, kCount>;
   template <typename Unsigned>
   using Mask = Masks<Unsigned, kCount>;
+  static constexpr bool kMixesWidths = false;
   template <typename T>
   using V = Vector<T>;
   template <typename T>

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "hwy/cache_control.h"
 #include "hwy/highway.h"
 #include "philox/block.h"
 #include "philox/kernels/cpu/tile.h"
@@ -101,7 +102,7 @@ inline void StoreBlocks(const Array<WideWords<kCount>, 4>& x, void* out) {
 // Only the lowest counter word varies, so the compiler hoists two of the 20
 // multiplies out of the loop.
 HWY_FLATTEN inline void Consecutive(const State& state, uint32_t blocks,
-                                    void* out) {
+                                    void* out, const char* next) {
   using Words = WideWords<kPhiloxRegisters>;
   constexpr uint32_t kStep = kPhiloxRegisters * kBlocksPerRegister;
   static constexpr auto kFirstCounters = [] {
@@ -115,6 +116,9 @@ HWY_FLATTEN inline void Consecutive(const State& state, uint32_t blocks,
       LoadBlocks<kPhiloxRegisters>(kFirstCounters.begin())[0] + counter[0],
       Words::Of(counter[1]), Words::Of(counter[2]), Words::Of(counter[3])};
   for (uint32_t i = 0; i < blocks; i += kStep, x[0] = x[0] + kStep) {
+    PHILOX_UNROLL
+    for (uint32_t j = 0; j < kStep; j += 4)
+      hwy::Prefetch(next + (i + j) * sizeof(Block));
     StoreBlocks(Rounds<10>(x, Low(key), High(key)),
                 static_cast<char*>(out) + i * sizeof(Block));
   }

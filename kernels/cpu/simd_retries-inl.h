@@ -18,7 +18,7 @@ namespace philox::internal::HWY_NAMESPACE {
 template <typename D>
 struct Leftovers {
   static constexpr int kAtOnce = 4;
-  uint16_t slots[kTileBlocks * kValuesPerBlock<D> + kAtOnce];
+  uint16_t slots[kTileBlocks * kValuesPerBlock<D> + kGranuleBlocks];
   size_t count = 0;
 
   // Writing a few entries, needed or not, spares a mispredicted branch.
@@ -37,45 +37,58 @@ struct Leftovers {
   }
 };
 
-// Packs entries [first, first + entries) of the chains of some slots of a tile,
-// so that retries fill whole vectors. It pads the last vector with copies.
+// Copies the words of kGranuleBlocks slots to slot `to` on of `packed`, and
+// pads a vector that they leave half empty.
 template <typename Word>
-HWY_NOINLINE void PackChains(const Block* words, const TileKeys& keys,
-                             const uint16_t* slots, size_t count,
-                             uint64_t first, int entries,
-                             Block (*packed)[kTileBlocks]) {
-  constexpr size_t kK = sizeof(Block) / sizeof(Word);
-  HWY_ALIGN Block own[kGranuleBlocks];
-  HWY_ALIGN Block own_keys[kGranuleBlocks];
-  HWY_ALIGN Block retry[kGranuleBlocks];
-  const TileKeys packed_keys = {keys.shared,
-                                keys.each == nullptr ? nullptr : own_keys};
-  for (size_t done = 0; done < count; done += kGranuleBlocks) {
-    uint16_t offsets[kGranuleBlocks];
-    for (size_t i = 0; i < kGranuleBlocks; ++i) {
-      const size_t slot = slots[std::min(done + i, count - 1)];
-      own[i] = words[slot / kK];
-      if (keys.each != nullptr) own_keys[i] = keys.each[slot / kK];
-      offsets[i] = i * sizeof(Block) + slot % kK * sizeof(Word);
-    }
-    for (int e = 0; e < entries; ++e) {
-      const bool retried = first + e != 0;
-      if (retried) Gathered(own, packed_keys, first + e, kGranuleBlocks, retry);
-      const auto* const from =
-          reinterpret_cast<const char*>(retried ? retry : own);
-      char* const to = reinterpret_cast<char*>(packed[e]) + done * sizeof(Word);
-      PHILOX_UNROLL
-      for (size_t i = 0; i < kGranuleBlocks; ++i) {
-        std::memcpy(to + i * sizeof(Word), from + offsets[i], sizeof(Word));
+inline void PackGranule(const Block* words, const uint16_t* slots, size_t to,
+                        Block* packed) {
+  constexpr size_t kBytes = kGranuleBlocks * sizeof(Word);
+  const auto* const from = reinterpret_cast<const char*>(words);
+  char* const out = reinterpret_cast<char*>(packed) + to * sizeof(Word);
+  PHILOX_UNROLL
+  for (size_t i = 0; i < kGranuleBlocks; ++i) {
+    std::memcpy(out + i * sizeof(Word), from + slots[i] * sizeof(Word),
+                sizeof(Word));
+  }
+  if (to % Isa::kLanes<uint32_t> + kGranuleBlocks < Isa::kLanes<uint32_t>) {
+    std::memcpy(out + kBytes, out, kBytes);
+  }
+}
+
+// The chains of a tile's slots.
+struct TileChains {
+  const TileKeys& keys;
+  const Block* const* entries;  // Of every slot, for entries 0 to known - 1.
+  uint64_t known;
+
+  // Packs entries [first, end) of `count` slots, so that retries fill whole
+  // vectors. `slots` is padded to a whole granule.
+  template <typename Word>
+  HWY_NOINLINE void Pack(const uint16_t* slots, size_t count, uint64_t first,
+                         uint64_t end, Block (*packed)[kTileBlocks]) const {
+    constexpr size_t kK = sizeof(Block) / sizeof(Word);
+    HWY_ALIGN Block own[kGranuleBlocks];
+    HWY_ALIGN Block own_keys[kGranuleBlocks];
+    HWY_ALIGN Block retry[kGranuleBlocks];
+    uint16_t retry_slots[kGranuleBlocks];
+    const TileKeys retry_keys = {keys.shared,
+                                 keys.each == nullptr ? nullptr : own_keys};
+    for (size_t done = 0; done < count; done += kGranuleBlocks) {
+      const uint16_t* const some = slots + done;
+      for (size_t i = 0; end > known && i < kGranuleBlocks; ++i) {
+        own[i] = entries[0][some[i] / kK];
+        if (keys.each != nullptr) own_keys[i] = keys.each[some[i] / kK];
+        retry_slots[i] = i * kK + some[i] % kK;
       }
-      if (done % Isa::kLanes<uint32_t> + kGranuleBlocks <
-          Isa::kLanes<uint32_t>) {
-        std::memcpy(to + kGranuleBlocks * sizeof(Word), to,
-                    kGranuleBlocks * sizeof(Word));
+      for (uint64_t t = first; t < end; ++t) {
+        if (t >= known) Gathered(own, retry_keys, t, kGranuleBlocks, retry);
+        PackGranule<Word>(t < known ? entries[t] : retry,
+                          t < known ? some : retry_slots, done,
+                          packed[t - first]);
       }
     }
   }
-}
+};
 
 // Makes an attempt for each of `count` slots, whose words are in `chain`.
 template <typename D, bool kGuess>
@@ -110,23 +123,29 @@ void TransformRetrying(const void* erased, const Block* words,
   using S = SamplerOf<D>;
   using Value = typename D::Value;
   const S& sampler = *static_cast<const S*>(erased);
-  HWY_ALIGN Block buffers[S::kMaxWords][kTileBlocks];
-  const Block* chain[S::kMaxWords];
+  HWY_ALIGN Block retries[S::kMaxWords][kTileBlocks];
+  const Block* entries[S::kMaxWords];
+  const int known = WordsOfFirstTry(sampler);
   for (int t = 0; t < S::kMaxWords; ++t) {
-    chain[t] =
-        t != 0 && t < WordsRead<kGuesses<S>>(sampler) ? buffers[t] : words;
-    if (chain[t] != words) Gathered(words, keys, t, blocks, buffers[t]);
+    entries[t] = t != 0 && t < known ? retries[t] : words;
+    if (entries[t] != words) Gathered(words, keys, t, blocks, retries[t]);
   }
   Leftovers<D> pending;
-  AttemptEach<D, kGuesses<S>>(sampler, chain, blocks * kValuesPerBlock<D>, 0,
+  AttemptEach<D, kGuesses<S>>(sampler, entries, blocks * kValuesPerBlock<D>, 0,
                               out, pending);
 
-  const int needed = sampler.words();
-  std::copy_n(buffers, needed, chain);
+  const TileChains chains = {keys, entries, static_cast<uint64_t>(known)};
+  const uint64_t needed = sampler.words();
+  HWY_ALIGN Block packed[S::kMaxWords][kTileBlocks];
+  const Block* chain[S::kMaxWords];
+  for (uint64_t t = 0; t < S::kMaxWords; ++t)
+    chain[t] = packed[t < needed ? t : 0];
   for (int attempt = kGuesses<S> ? 0 : 1; pending.count != 0; ++attempt) {
-    PackChains<typename S::Word>(words, keys, pending.slots, pending.count,
-                                 uint64_t{1} * attempt * needed, needed,
-                                 buffers);
+    std::fill_n(pending.slots + pending.count, kGranuleBlocks,
+                pending.slots[0]);
+    chains.Pack<typename S::Word>(pending.slots, pending.count,
+                                  attempt * needed, (attempt + 1) * needed,
+                                  packed);
     Value values[kTileBlocks * kValuesPerBlock<D>];
     Leftovers<D> failed;
     AttemptEach<D, false>(sampler, chain, pending.count, attempt, values,

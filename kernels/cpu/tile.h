@@ -14,7 +14,7 @@
 
 namespace philox::internal {
 
-inline constexpr uint32_t kTileBlocks = 256;
+inline constexpr uint32_t kTileBlocks = 512;
 // Passes take a multiple of this many blocks, so that they need no tail loop.
 inline constexpr uint32_t kGranuleBlocks = 32;
 // The most bytes that a listed distribution's values, or one of its parameters,
@@ -51,8 +51,10 @@ struct OpLoops;
 
 // The code for one instruction set.
 struct Passes {
-  // Blocks 0, 1, ... of `state`, whose lowest counter word must not wrap.
-  void (*consecutive)(const State& state, uint32_t blocks, void* out);
+  // Blocks 0, 1, ... of `state`, whose lowest counter word must not wrap. As
+  // many bytes at `next` are fetched meanwhile, for the pass that writes them.
+  void (*consecutive)(const State& state, uint32_t blocks, void* out,
+                      const char* next);
   // Block i is Philox of counters[i] under keys[i] + t. It may be in place.
   void (*gathered)(const Block* counters, const TileKeys& keys, uint64_t t,
                    uint32_t blocks, Block* out);

@@ -116,9 +116,9 @@ class TileFiller {
     char* const values =
         straight_to_out ? AsPointer<char>(segment.at.out) : values_;
     if (work_.transform == CopyWords) {
-      fill_.passes.consecutive(first, blocks, values);
+      fill_.passes.consecutive(first, blocks, values, values);
     } else {
-      fill_.passes.consecutive(first, blocks, words_);
+      fill_.passes.consecutive(first, blocks, words_, values);
       if (work_.transform != nullptr) {
         GatherParameters(segment, 0, blocks);
         work_.transform(Sampler(), words_, {first.key}, blocks, values);

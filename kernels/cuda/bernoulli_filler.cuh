@@ -15,8 +15,7 @@ struct BernoulliFiller : ScalarFiller<Bernoulli> {
   static constexpr int kUnroll = 4;
 
   __device__ __forceinline__ auto Try(const Source& source,
-                                      const Batch& /*batch*/,
-                                      uint32_t /*block*/) const {
+                                      NoInputs /*none*/) const {
     constexpr uint32_t kOnes = 0x10001;
     // For a p of 1 this makes a tie where there is none, which Redo settles.
     const uint32_t digit = min(sampler.first_digit, 0xFFFFu);

@@ -108,7 +108,7 @@ struct Geometry {
 
 // Launches the general kernel or the run kernel of one distribution.
 using Launcher = void (*)(const void* distribution, const DeviceFill& fill,
-                          FillKernel kernel, unsigned grid,
+                          FillKernel kernel, const Grid& grid,
                           const Stream& stream);
 
 // Which input arrays a run kernel takes.

@@ -1,8 +1,9 @@
 // A filler makes the values of the run kernel's blocks.
 //
-// Try(source, batch, block) gives a block's values, in any type of their size,
-// and says which failed. If kDefers, Redo(source, batch, block, slot) later
-// finishes those; its template argument says that this very slot failed.
+// Read(batch, block) loads what a block needs from memory, a round ahead.
+// Try(source, inputs) gives the block's values, in any type of their size, and
+// says which failed. If kDefers, Redo(source, batch, slot) later finishes
+// those; its template argument says that this very slot failed.
 
 #ifndef PHILOX_KERNELS_CUDA_FILLERS_CUH_
 #define PHILOX_KERNELS_CUDA_FILLERS_CUH_
@@ -10,7 +11,10 @@
 #include <cstdint>
 
 #include "philox/distributions/bits.h"
+#include "philox/draw.h"
+#include "philox/kernels/cuda/slot_isa.cuh"
 #include "philox/kernels/fill_block.h"
+#include "philox/kernels/lane_parameters.h"
 #include "philox/kernels/layout.h"
 #include "philox/sampler.h"
 
@@ -39,6 +43,8 @@ struct Tried {
   uint32_t failed = 0;  // A bit for each slot, or any bit if kFailsRarely.
 };
 
+struct NoInputs {};
+
 template <typename D>
 struct FillerBase {
   using Value = typename D::Value;
@@ -52,35 +58,34 @@ struct FillerBase {
 
   // Every thread of the block calls this first.
   __device__ void SetUp() const {}
-
- protected:
-  using S = SamplerOf<D>;
-
-  __device__ __forceinline__ static void TrySlot(const S& sampler,
-                                                 Slots<D>& slots, int slot,
-                                                 Tried<BlockValues<D>>& tried) {
-    if constexpr (kDefers) {
-      const auto trial = sampler.Attempt(
-          slots.template FirstAttempt<kGuesses<S>>(sampler, slot));
-      tried.values[slot] = ToValue<Value>(trial.value);
-      if (!trial.accepted) tried.failed |= 1u << slot;
-    } else {
-      tried.values[slot] = slots.At(sampler, slot);
-    }
-  }
-
-  template <bool kFailed>
-  __device__ __forceinline__ static Value RedoSlot(const S& sampler,
-                                                   const Source& source,
-                                                   int slot) {
-    if constexpr (kFailed && !kGuesses<S>) {
-      return SettleRejected<Value>(sampler, source.words, source.state.key,
-                                   slot);
-    } else {
-      return SampleSlot<D>(sampler, source, slot);
-    }
+  __device__ NoInputs Read(const Batch& /*batch*/, uint32_t /*block*/) const {
+    return {};
   }
 };
+
+// The first try of a retrying sampler, for all of a block's slots at once.
+template <typename D, typename S, int kK = kValuesPerBlock<D>>
+__device__ __forceinline__ Tried<BlockValues<D>> TrySlots(
+    const S& sampler, const Source& source, SlotMask<kK> valid = true) {
+  using U = math::Lanes<typename S::Lane, SlotIsa<kK>>;
+  AttemptWords<U, S::kMaxWords, kGuesses<S>> w = {};
+#pragma unroll
+  for (int t = 0; t < S::kMaxWords; ++t) {
+    if (t != 0 && t >= WordsOfFirstTry(sampler)) break;
+    const Block words = t == 0 ? source.words : source.Retry(t);
+#pragma unroll
+    for (int i = 0; i < kK; ++i)
+      w.words[t].raw[i] = SlotOf<typename S::Word>(words, i);
+  }
+  const auto trial = sampler.Attempt(w);
+  Tried<BlockValues<D>> tried;
+#pragma unroll
+  for (int i = 0; i < kK; ++i) {
+    tried.values[i] = static_cast<typename D::Value>(trial.value.raw[i]);
+    if (!(trial.accepted && valid)[i]) tried.failed |= 1u << i;
+  }
+  return tried;
+}
 
 // For scalar parameters.
 template <typename D>
@@ -88,19 +93,12 @@ struct ScalarFiller : FillerBase<D> {
   SamplerOf<D> sampler;
 
   __device__ __forceinline__ auto Try(const Source& source,
-                                      const Batch& /*batch*/,
-                                      uint32_t /*block*/) const {
+                                      NoInputs /*none*/) const {
     if constexpr (kIsRawBits<D>) {
       // Or nvcc takes the bytes apart and puts them together again.
       return Tried<Block>{source.words};
     } else if constexpr (FillerBase<D>::kDefers) {
-      Tried<BlockValues<D>> tried;
-      Slots<D> slots(source);
-#pragma unroll
-      for (int slot = 0; slot < kValuesPerBlock<D>; ++slot) {
-        this->TrySlot(sampler, slots, slot, tried);
-      }
-      return tried;
+      return TrySlots<D>(sampler, source);
     } else {
       return Tried<BlockValues<D>>{SampleBlock<D>(sampler, source)};
     }
@@ -109,67 +107,69 @@ struct ScalarFiller : FillerBase<D> {
   template <bool kFailed>
   __device__ __forceinline__ auto Redo(const Source& source,
                                        const Batch& /*batch*/,
-                                       uint32_t /*block*/, int slot) const {
-    return this->template RedoSlot<kFailed>(sampler, source, slot);
-  }
-};
-
-// For a sampler whose words() is kWords, which keeps its choice of method out
-// of the loop.
-template <typename D, int kWords>
-struct FixedWordsFiller : ScalarFiller<D> {
-  __device__ __forceinline__ auto Try(const Source& source, const Batch& batch,
-                                      uint32_t block) const {
-    const ScalarFiller<D> known = *this;
-    if (known.sampler.words() != kWords) __builtin_unreachable();
-    return known.Try(source, batch, block);
+                                       uint32_t slot) const {
+    const int own = static_cast<int>(slot % kValuesPerBlock<D>);
+    if constexpr (kFailed && !kGuesses<SamplerOf<D>>) {
+      return SettleRejected<typename D::Value>(sampler, source.words,
+                                               source.state.key, own);
+    } else {
+      return SampleSlot<D>(sampler, source, own);
+    }
   }
 };
 
 // For arrays of parameters, of which none may be the output if it defers.
 template <typename D>
 struct ArrayFiller : FillerBase<D> {
+  using Value = typename D::Value;
   static constexpr int kK = kValuesPerBlock<D>;
   static constexpr bool kReadsArrays = true;
   static constexpr int kUnroll = 1;
   D scalars;
 
-  __device__ __forceinline__ D Read(const Layout& layout,
-                                    const Position& at) const {
-    D distribution = scalars;
-    ParameterReader reader = {layout.origin, at};
-    VisitParameters(distribution, reader);
-    return distribution;
+  __device__ __forceinline__ Array<D, kK> Read(const Batch& batch,
+                                               uint32_t block) const {
+    const Position first = batch.At(block * kK);
+    return EachSlot<kK>([&](int slot) {
+      Position at = first;
+      at.Move(batch.layout.run.step, slot);
+      return batch.Holds(block * kK + slot) ? At(batch, at) : scalars;
+    });
   }
 
-  __device__ __forceinline__ auto Try(const Source& source, const Batch& batch,
-                                      uint32_t block) const {
-    D each[kK];
-    Position at = batch.At(block * kK);
-#pragma unroll
-    for (int slot = 0; slot < kK; ++slot, at.Move(batch.layout.run.step, 1)) {
-      each[slot] =
-          batch.Holds(block * kK + slot) ? Read(batch.layout, at) : scalars;
+  __device__ __forceinline__ auto Try(const Source& source,
+                                      const Array<D, kK>& each) const {
+    if constexpr (FillerBase<D>::kDefers) {
+      using X = math::Lanes<LaneParameter<D>, SlotIsa<kK>>;
+      auto lanes = EachSlot<kLaneParameters<D>>([&](int p) {
+        return X::Of(
+            EachSlot<kK>([&](int i) { return ParametersOf(each[i])[p]; }));
+      });
+      const auto plain = LaneChecker<D, X>::Plain(lanes);
+      return TrySlots<D>(D::PrepareLanes(lanes), source, plain);
+    } else {
+      const Slots<D> slots(source);
+      return Tried<BlockValues<D>>{EachSlot<kK>([&](int i) {
+        const Value value = slots.At(Prepare(each[i]), i);
+        return IsValid(each[i]) ? value : InvalidValue<Value>();
+      })};
     }
-    Tried<BlockValues<D>> tried;
-    Slots<D> slots(source);
-#pragma unroll
-    for (int slot = 0; slot < kK; ++slot) {
-      if (IsValid(each[slot])) {
-        this->TrySlot(Prepare(each[slot]), slots, slot, tried);
-      } else {
-        tried.values[slot] = InvalidValue<typename D::Value>();
-      }
-    }
-    return tried;
   }
 
   template <bool kFailed>
-  __device__ __forceinline__ auto Redo(const Source& source, const Batch& batch,
-                                       uint32_t block, int slot) const {
-    static_assert(kFailed, "Or the slot's parameters might not be valid.");
-    return this->template RedoSlot<true>(
-        Prepare(Read(batch.layout, batch.At(block * kK + slot))), source, slot);
+  __device__ __forceinline__ Value Redo(const Source& source,
+                                        const Batch& batch,
+                                        uint32_t slot) const {
+    return SampleSlotIfValid(At(batch, batch.At(slot)), source, slot % kK);
+  }
+
+ private:
+  __device__ __forceinline__ D At(const Batch& batch,
+                                  const Position& at) const {
+    D distribution = scalars;
+    ParameterReader reader = {batch.layout.origin, at};
+    VisitParameters(distribution, reader);
+    return distribution;
   }
 };
 

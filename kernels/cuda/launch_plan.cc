@@ -9,8 +9,9 @@ namespace philox::internal {
 namespace {
 
 // Tuned on an H100. They change the speed only.
-constexpr uint64_t kBusyWarps = 4096;      // Enough to fill a large GPU.
-constexpr uint64_t kMinRunRounds = 4;      // Shorter runs cost too much set-up.
+constexpr uint64_t kBusyWarps = 4096;  // Enough to fill a large GPU.
+constexpr uint64_t kRunWarps = 24;     // Stages that a multiprocessor holds.
+constexpr uint64_t kMinRunRounds = 4;  // Shorter runs cost too much set-up.
 constexpr uint64_t kCoalescedThreads = 8;  // A cache line of 16-byte stores.
 constexpr uint64_t kLoneBlockWork = 2;     // Blocks a thread, to save a launch.
 constexpr uint64_t kMaxGeneralWork = 16;   // Blocks a thread in a large fill.
@@ -48,9 +49,12 @@ Geometry ChooseGeometry(const Plan& plan, const Launchers& launch) {
   const uint64_t round_blocks = RoundBlocks(plan, launch);
   if (round_blocks != 0 && run_blocks >= kMinRunRounds * round_blocks &&
       blocks >= kBusyWarps * round_blocks) {
-    return {FillKernel::kRuns,
-            static_cast<unsigned>(std::clamp<uint64_t>(
-                blocks / round_blocks / kBusyWarps, 2, launch.best_rounds))};
+    // In whole waves of warps, since a last few would leave the GPU idle.
+    const uint64_t rounds = (blocks - 1) / round_blocks /
+                                (kRunWarps * CurrentDevice().multiprocessors) +
+                            1;
+    const uint64_t waves = (rounds - 1) / launch.best_rounds + 1;
+    return {FillKernel::kRuns, static_cast<unsigned>((rounds - 1) / waves + 1)};
   }
   const uint64_t work =
       blocks <= kLoneBlockWork * kGeneralThreads
@@ -98,13 +102,15 @@ bool RunFlat(const Plan& plan, const StateInput& state, const Launchers& launch,
     return advance;
   };
   const unsigned grid = GridFor(blocks, kGeneralThreads);
-  if (!state.advance) return run(grid, false);
+  const unsigned one_wave =
+      std::min(grid, 2 * kFlatResidents * device.multiprocessors);
+  if (!state.advance) return run(one_wave, false);
   if (grid <= kLoneBlockWork) return run(1, true);
   if (device.hopper && grid <= kLoneBlockWork * kMaxCluster) {
     return run(std::min(grid, kMaxCluster), true, Team::kCluster);
   }
   // In a graph, a second kernel costs no more than a cooperative launch does.
-  if (stream.capturing()) return run(grid, false);
+  if (stream.capturing()) return run(one_wave, false);
   try {
     return run(std::min(grid, kFlatResidents * device.multiprocessors), true,
                Team::kCooperative);
@@ -115,7 +121,7 @@ bool RunFlat(const Plan& plan, const StateInput& state, const Launchers& launch,
         error.code() != cudaErrorNotSupported) {
       throw;
     }
-    return run(grid, false);
+    return run(one_wave, false);
   }
 }
 
@@ -178,9 +184,10 @@ void LaunchPlan(const Plan& plan, const StateArgument& state,
       ShareOutAxis(work, fill);
     }
     fill.SetDivisors();
-    const unsigned grid =
-        GridFor(fill.layout.items, runs ? 1 : kGeneralThreads);
-    fill.state.advance &= !runs && grid == 1;
+    Grid grid = GridFor(fill.layout.items, runs ? 1 : kGeneralThreads);
+    // A user's own kernels may be compiled for other cards than the library's.
+    grid.early = runs && launch.flat != nullptr && CurrentDevice().hopper;
+    fill.state.advance &= !runs && grid.size == 1;
     launch.fill(distribution, fill,
                 runs ? FillKernel::kRuns : FillKernel::kGeneral, grid, stream);
     return fill.state.advance;

@@ -4,11 +4,11 @@
 #define PHILOX_KERNELS_CUDA_LAUNCHER_CUH_
 
 #include "philox/kernels/cuda/bernoulli_filler.cuh"
-#include "philox/kernels/cuda/count_fillers.cuh"
 #include "philox/kernels/cuda/device_fill.h"
 #include "philox/kernels/cuda/general_kernel.cuh"
 #include "philox/kernels/cuda/run_kernel.cuh"
 #include "philox/kernels/cuda/stream.h"
+#include "philox/kernels/cuda/table_filler.cuh"
 #include "philox/kernels/descriptor.h"
 #include "philox/sampler.h"
 
@@ -19,40 +19,24 @@ namespace philox::internal {
 template <typename D>
 inline constexpr bool kRunsWithArrays = kLaneParameters<D> != 0;
 
-// For the same reason, only these get one for their usual words().
-template <typename D>
-inline constexpr int kUsualWords = 0;
-template <>
-inline constexpr int kUsualWords<TruncatedNormal<float>> = 1;
-template <>
-inline constexpr int kUsualWords<Gamma<float>> = 2;
-template <>
-inline constexpr int kUsualWords<Beta<float>> = 3;
-
 template <typename D>
 void LaunchScalarRuns(const SamplerOf<D>& sampler, const DeviceFill& fill,
-                      unsigned grid, const Stream& stream) {
+                      const Grid& grid, const Stream& stream) {
   const ScalarFiller<D> filler = {{}, sampler};
-  const auto launch = [&](const auto& chosen) {
-    LaunchRuns(chosen, fill, grid, stream);
-  };
   if constexpr (kSamplesCounts<D>) {
-    sampler.WalksFromZero() ? launch(TableFiller<D>{filler})
-                            : launch(SeriesFiller<D>{filler});
-  } else if constexpr (kUsualWords<D> != 0) {
-    sampler.words() == kUsualWords<D>
-        ? launch(FixedWordsFiller<D, kUsualWords<D>>{filler})
-        : launch(filler);
-  } else if constexpr (kIsSame<D, Bernoulli>) {
-    launch(BernoulliFiller{filler});
+    if (sampler.WalksFromZero())
+      return LaunchRuns(TableFiller<D>{filler}, fill, grid, stream);
+  }
+  if constexpr (kIsSame<D, Bernoulli>) {
+    LaunchRuns(BernoulliFiller{filler}, fill, grid, stream);
   } else if constexpr (ChunkBlocks(sizeof(BlockValues<D>)) != 0) {
-    launch(filler);
+    LaunchRuns(filler, fill, grid, stream);
   }
 }
 
 template <typename D>
 void LaunchFill(const void* erased, const DeviceFill& fill, FillKernel kernel,
-                unsigned grid, const Stream& stream) {
+                const Grid& grid, const Stream& stream) {
   const D distribution = Unerase<D>(erased);
   const SamplerOf<D> sampler = PrepareIfValid(distribution);
   if (kernel == FillKernel::kGeneral) {
@@ -69,9 +53,10 @@ void LaunchFill(const void* erased, const DeviceFill& fill, FillKernel kernel,
 
 // Launchers::best_rounds, as measured on an H100.
 template <typename D>
-inline constexpr unsigned kBestRounds = kIsRawBits<D>       ? 8
-                                        : kSamplesCounts<D> ? 64
-                                                            : 32;
+inline constexpr unsigned kBestRounds =
+    kIsRawBits<D>                                ? 8
+    : kSamplesCounts<D> || kIsSame<D, Bernoulli> ? 64
+                                                 : 32;
 template <typename T>
 inline constexpr unsigned kBestRounds<Uniform<T>> = sizeof(T) >= 4 ? 8 : 32;
 template <typename T>

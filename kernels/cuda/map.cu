@@ -21,6 +21,7 @@ __device__ __forceinline__ Array<Input, kK> LoadPiece(const Piece& piece,
     return whole.values;
   }
   Array<Input, kK> inputs = {};
+  if (piece.count == 0) return inputs;
   in -= piece.skip * step;
 #pragma unroll
   for (int slot = 0; slot < kK; ++slot, in += step) {
@@ -40,26 +41,29 @@ struct MapFiller : FillerBase<typename Map::Noise> {
   Map map;
   SamplerOf<typename Map::Noise> sampler;
 
-  __device__ __forceinline__ Array<Value, kK> Values(
-      const Source& source, const Piece& piece, const Position& at,
-      const Layout& layout) const {
-    const auto inputs = LoadPiece<typename Map::Input, kK>(
+  using Inputs = Array<typename Map::Input, kK>;
+
+  __device__ __forceinline__ static Inputs ReadPiece(const Piece& piece,
+                                                     const Position& at,
+                                                     const Layout& layout) {
+    return LoadPiece<typename Map::Input, kK>(
         piece, at.parameters[kMapInput], layout.run.step.parameters[kMapInput]);
-    const auto noise = SampleBlock<typename Map::Noise>(sampler, source);
-    Array<Value, kK> values;
-#pragma unroll
-    for (int i = 0; i < kK; ++i) values[i] = ApplyMap(map, inputs[i], noise[i]);
-    return values;
   }
 
-  __device__ __forceinline__ auto Try(const Source& source, const Batch& batch,
-                                      uint32_t block) const {
+  __device__ __forceinline__ Inputs Read(const Batch& batch,
+                                         uint32_t block) const {
     const uint32_t first = max(block * kK, batch.piece.skip);
     const uint32_t end =
         min((block + 1) * kK, batch.piece.skip + batch.piece.count);
-    return Tried<Array<Value, kK>>{
-        Values(source, {0, first % kK, max(end, first) - first, true},
-               batch.At(first), batch.layout)};
+    return ReadPiece({0, first % kK, max(end, first) - first, true},
+                     batch.At(first), batch.layout);
+  }
+
+  __device__ __forceinline__ auto Try(const Source& source,
+                                      const Inputs& inputs) const {
+    const auto noise = SampleBlock<typename Map::Noise>(sampler, source);
+    return Tried<Array<Value, kK>>{EachSlot<kK>(
+        [&](int i) { return ApplyMap(map, inputs[i], noise[i]); })};
   }
 };
 
@@ -70,7 +74,8 @@ __global__ void __launch_bounds__(kGeneralThreads)
   ForEachBlock<typename Map::Value, MapFiller<Map>::kK>(
       fill, true,
       [&](const Source& source, const Piece& piece, const Position& at) {
-        StorePiece(filler.Values(source, piece, at, fill.layout), piece, at.out,
+        const auto inputs = filler.ReadPiece(piece, at, fill.layout);
+        StorePiece(filler.Try(source, inputs).values, piece, at.out,
                    fill.layout.run.step.out);
       });
   AdvanceIfAlone(fill);
@@ -83,7 +88,7 @@ constexpr bool kRuns = ChunkBlocks(MapFiller<Map>::kK *
 
 template <typename Map>
 void LaunchMap(const void* erased, const DeviceFill& fill, FillKernel kernel,
-               unsigned grid, const Stream& stream) {
+               const Grid& grid, const Stream& stream) {
   const Map& map = *static_cast<const Map*>(erased);
   const MapFiller<Map> filler = {{}, map, Prepare(map.noise)};
   if (kernel == FillKernel::kGeneral) {

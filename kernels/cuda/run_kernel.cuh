@@ -29,8 +29,9 @@ struct RunShape {
   static constexpr int kChunkValues = kChunkBlocks * F::kK;
   static constexpr int kRoundBlocks = kWarpSize * kChunkBlocks;
   static constexpr int kRoundValues = kWarpSize * kChunkValues;
+  using Inputs = decltype(Instance<F>().Read(Instance<Batch>(), 0));
   using Values = decltype(Instance<F>()
-                              .Try(Instance<Source>(), Instance<Batch>(), 0)
+                              .Try(Instance<Source>(), Instance<Inputs>())
                               .values);
   using Chunk = Packet<Array<Values, kChunkBlocks>>;
 
@@ -40,8 +41,9 @@ struct RunShape {
                                        : kChunkValues <= 4 ? 1
                                                            : F::kK;
   static constexpr int kBitsPerRound = kChunkValues / kValuesPerBit;
+  using Failures = Conditional<kBitsPerRound == 1, uint64_t, Bits128>;
   static constexpr int kMaxRounds =
-      F::kDefers ? 64 / kBitsPerRound : kMaxRunRounds;
+      F::kDefers ? 8 * sizeof(Failures) / kBitsPerRound : kMaxRunRounds;
   static constexpr int kStageRounds = kStageBytes / kWarpSize / sizeof(Chunk);
   static constexpr int kUnroll =
       kChunkBlocks < F::kUnroll ? F::kUnroll / kChunkBlocks : 1;
@@ -60,17 +62,28 @@ __device__ __forceinline__ void FillBatch(const F& filler, const Batch& batch,
     return Source{line.From(product), batch.state, batch.piece.block + block};
   };
 
-  uint64_t failed = 0;
+  const auto block_of = [&](uint32_t round, int b) {
+    return (round * kWarpSize + lane) * R::kChunkBlocks + b;
+  };
+  const auto read = [&](uint32_t round) {
+    return EachSlot<R::kChunkBlocks>(
+        [&](int b) { return filler.Read(batch, block_of(round, b)); });
+  };
+
+  typename R::Failures failed = 0;
+  auto next = read(0);
   uint64_t product = line.ProductAt(lane * R::kChunkBlocks);
 #pragma unroll R::kUnroll
   for (uint32_t round = 0; round < rounds; ++round) {
+    const auto inputs = next;
+    next = read(round + 1);
     Chunk chunk;
     uint32_t bits = 0;
 #pragma unroll
     for (int b = 0; b < R::kChunkBlocks; ++b) {
-      const uint32_t block = (round * kWarpSize + lane) * R::kChunkBlocks + b;
       const auto tried = filler.Try(
-          source(block, product + b * CounterLine::kStep), batch, block);
+          source(block_of(round, b), product + b * CounterLine::kStep),
+          inputs[b]);
       chunk.values[b] = tried.values;
       bits |= (R::kValuesPerBit == 1 ? tried.failed : min(tried.failed, 1u))
               << b * F::kK / R::kValuesPerBit;
@@ -92,8 +105,7 @@ __device__ __forceinline__ void FillBatch(const F& filler, const Batch& batch,
           const uint32_t block = slot / F::kK;
           static_cast<typename F::Value*>(destination)[slot] =
               filler.template Redo<R::kValuesPerBit == 1>(
-                  source(block, line.ProductAt(block)), batch, block,
-                  slot % F::kK);
+                  source(block, line.ProductAt(block)), batch, slot);
         });
   }
 }
@@ -105,7 +117,6 @@ __device__ __forceinline__ void FillLine(const F& filler, Batch left,
   using R = RunShape<F>;
   constexpr uint32_t kSize = sizeof(typename F::Value);
   const uint32_t lane = threadIdx.x % kWarpSize;
-  const Position& step = left.layout.run.step;
   while (true) {
     Batch batch = left;
     const uint32_t skip = left.piece.skip;
@@ -116,13 +127,6 @@ __device__ __forceinline__ void FillLine(const F& filler, Batch left,
     slots = staged ? min(slots, R::kStageRounds * R::kRoundValues)
                    : slots - slots % R::kRoundValues;
     batch.piece.count = slots - skip;
-    if constexpr (F::kReadsArrays) {
-#pragma unroll
-      for (int p = 0; p < 2; ++p) {
-        Prefetch(batch.At(skip).parameters[p], step.parameters[p], slots - skip,
-                 lane);
-      }
-    }
     FillBatch(filler, batch, line, (slots - 1) / R::kRoundValues + 1,
               staged ? stage : AsPointer<uint4>(left.at.out));
     if (staged) {
@@ -134,13 +138,13 @@ __device__ __forceinline__ void FillLine(const F& filler, Batch left,
     if (batch.piece.count == left.piece.count) return;
     left.piece = {left.piece.block + slots / F::kK, 0,
                   left.piece.count - batch.piece.count, true};
-    left.at.Move(step, slots, F::kReadsArrays);
+    left.at.Move(left.layout.run.step, slots, F::kReadsArrays);
     line.Advance(slots / F::kK);
   }
 }
 
 template <typename F>
-__global__ void __launch_bounds__(kMaxRunWarps* kWarpSize)
+__global__ void __launch_bounds__(kMaxRunWarps* kWarpSize, 5)
     RunKernel(const __grid_constant__ F filler,
               const __grid_constant__ DeviceFill fill) {
   using Value = typename F::Value;
@@ -148,6 +152,7 @@ __global__ void __launch_bounds__(kMaxRunWarps* kWarpSize)
   const uint32_t warp = threadIdx.x / kWarpSize;
   const Layout& layout = fill.layout;
   Position at = fill.Locate(blockIdx.x, F::kReadsArrays);
+  AwaitTurn();
   const Piece piece =
       layout.Enter(at, F::kK, layout.piece_blocks, F::kReadsArrays);
   if (!piece.listed) {
@@ -175,11 +180,11 @@ __global__ void __launch_bounds__(kMaxRunWarps* kWarpSize)
 }
 
 template <typename F>
-void LaunchRuns(const F& filler, const DeviceFill& fill, unsigned grid,
+void LaunchRuns(const F& filler, const DeviceFill& fill, Grid grid,
                 const Stream& stream) {
   const unsigned warps = fill.layout.piece_blocks / fill.warp_blocks;
-  stream.Launch(RunKernel<F>, {grid, warps * kStageBytes}, warps * kWarpSize,
-                filler, fill);
+  grid.shared_bytes = warps * kStageBytes;
+  stream.Launch(RunKernel<F>, grid, warps * kWarpSize, filler, fill);
 }
 
 }  // namespace philox::internal

@@ -41,11 +41,10 @@ enum class Team { kNone, kCluster, kCooperative };
 
 struct Grid {
   // NOLINTNEXTLINE(google-explicit-constructor): most grids are just a size.
-  Grid(unsigned blocks, size_t shared = 0)
-      : size(blocks), shared_bytes(shared) {}
+  Grid(unsigned blocks) : size(blocks) {}
 
   unsigned size;
-  size_t shared_bytes;
+  size_t shared_bytes = 0;
   Team team = Team::kNone;
   bool early = false;  // It may start while the kernel before it ends.
 };

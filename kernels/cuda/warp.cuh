@@ -39,28 +39,28 @@ __device__ __forceinline__ void CopyOut(const uint32_t* stage, uint32_t from,
   }
 }
 
-// Starts to bring the first 8 KiB of an array's entries into the L2 cache.
-__device__ inline void Prefetch(uint64_t first, uint64_t step, uint32_t count,
-                                uint32_t lane) {
-  constexpr uint32_t kLine = 128;
-  if (step > 8) return;
-#pragma unroll
-  for (uint32_t i = 0; i < 2; ++i) {
-    const uint32_t offset = (i * kWarpSize + lane) * kLine;
-    if (offset < Low(step) * count) {
-      asm volatile("prefetch.L2 [%0];" : : "l"(first + offset));
-    }
-  }
+using Bits128 = unsigned __int128;
+
+__device__ inline int CountBits(uint64_t bits) { return __popcll(bits); }
+__device__ inline int CountBits(Bits128 bits) {
+  return __popcll(static_cast<uint64_t>(bits)) + __popcll(bits >> 64);
+}
+__device__ inline uint64_t OfLane(uint64_t bits, int lane) {
+  return __shfl_sync(~0u, bits, lane);
+}
+__device__ inline Bits128 OfLane(Bits128 bits, int lane) {
+  return Bits128{OfLane(static_cast<uint64_t>(bits >> 64), lane)} << 64 |
+         OfLane(static_cast<uint64_t>(bits), lane);
 }
 
 // Calls `work(owner, bit, part)` for kParts parts of each set bit of each
 // lane's `bits`, dealt evenly to the lanes, and after all that they have stored
 // so far.
-template <int kParts, typename Work>
-__device__ __forceinline__ void ShareOutBits(uint64_t bits, uint32_t lane,
+template <int kParts, typename Bits, typename Work>
+__device__ __forceinline__ void ShareOutBits(Bits bits, uint32_t lane,
                                              const Work& work) {
   if (!__any_sync(~0u, bits != 0)) return;
-  uint32_t through = __popcll(bits);  // The count in lanes up to this one.
+  uint32_t through = CountBits(bits);  // The count in lanes up to this one.
   for (uint32_t apart = 1; apart < kWarpSize; apart *= 2) {
     const uint32_t before = __shfl_up_sync(~0u, through, apart);
     if (lane >= apart) through += before;
@@ -74,11 +74,11 @@ __device__ __forceinline__ void ShareOutBits(uint64_t bits, uint32_t lane,
     for (int step = kWarpSize / 2; step != 0; step /= 2) {
       if (__shfl_sync(~0u, through, owner + step - 1) <= ticket) owner += step;
     }
-    uint64_t theirs = __shfl_sync(~0u, bits, owner);
+    Bits theirs = OfLane(bits, owner);
     const uint32_t end = __shfl_sync(~0u, through, owner);
     if (ticket >= total) continue;
     for (uint32_t i = ticket + 1; i < end; ++i) theirs &= theirs - 1;
-    work(owner, __ffsll(static_cast<int64_t>(theirs)) - 1, job % kParts);
+    work(owner, CountBits(~theirs & (theirs - 1)), job % kParts);
   }
 }
 

@@ -31,7 +31,7 @@ struct Beta {
     using Word = internal::UnsignedLike<T>;
     using Lane = Word;
     static constexpr int kMaxWords = 5;
-    static constexpr int kWordsThatGuessSpares = 0;
+    static constexpr int kWordsThatGuessSpares = 1;
     internal::GammaCore<math::Exact<T>> a, b;
 
     PHILOX_FORCE_INLINE int words() const {
@@ -42,24 +42,30 @@ struct Beta {
     PHILOX_FORCE_INLINE auto Attempt(
         const AttemptWords<U, 5, kGuess>& w) const {
       using F = typename U::Float;
-      const auto z = internal::BoxMuller(w[0], w[1]);
+      // Bits 1 to 7 of the angle's word are past a float's precision. They lead
+      // the test's uniform, and a guess takes the rest of that to be all ones.
+      constexpr Word kLent = 0xFE;
+      constexpr int kToTop = 8 * sizeof(Word) - 8;
+      const U rest = kGuess ? ~Word{0} : words() == 5 ? w[4] : w[2];
+      const U test = (w[1] & kLent) << kToTop | rest >> 7;
+      const auto z = internal::BoxMuller(w[0], (w[1] & ~kLent) | 0x80);
       const F first = a.Propose(z[0]);
       const F second = b.Propose(z[1]);
       // One test serves both, since chances multiply.
       typename F::Mask accepted;
       if constexpr (kGuess) {
-        accepted = a.Clears(w[2], a.RoughCost(first) + b.RoughCost(second),
+        accepted = a.Clears(test, a.RoughCost(first) + b.RoughCost(second),
                             AtMost(first, second));
       } else {
         accepted =
-            internal::ExponentialVariate(w[2]) > a.Cost(first) + b.Cost(second);
+            internal::ExponentialVariate(test) > a.Cost(first) + b.Cost(second);
       }
       F x = a.ValueOf(first);
       F y = b.ValueOf(second);
       if (words() == 5) {
         // Only the ratio of the two factors matters, so one gamma stays whole
         // where both would underflow.
-        const F log_ratio = a.LogShrink(w[3]) - b.LogShrink(w[4]);
+        const F log_ratio = a.LogShrink(w[2]) - b.LogShrink(w[3]);
         const F factor = math::ExpOfNegative(-Abs(log_ratio));
         x = Select(log_ratio < 0, x * factor, x);
         y = Select(log_ratio < 0, y, y * factor);

@@ -19,24 +19,24 @@ struct CountSampler {
   static constexpr int kMaxWords = 2;
   static constexpr int kWordsThatGuessSpares = 1;
   // Below this a walk is short, and the series often in doubt.
-  static constexpr double kSeriesVariance = 4;
+  static constexpr double kSeriesVariance = 2;
   // From here on the series is as exact as a walk: the terms that it leaves out
-  // move less than 2^-56 of the mass.
-  static constexpr double kExactSeriesVariance = 0x1p24;
+  // move less than 2^-54 of the mass.
+  static constexpr double kExactSeriesVariance = 0x1p17;
   // CountSeries' z_error for a guess in float.
   static constexpr float kSingleError = 0x1.8p-24f;
 
   using Count = typename X::Unsigned;
-  using Single = math::Exact<float>;
+  using Single = Conditional<X::kMixesWidths, typename X::template With<float>,
+                             math::Exact<float>>;
 
   X mean, variance;
-  typename X::Mask guesses_by_walk;
   WalkFromZero<X> walk;
   // The series give the count less `base`, the integer nearest the mean: near
   // 2^53 a double could not hold a count's fraction too.
   Count base;
   CountSeries<X> series;
-  CountSeries<Single> single_series;  // Only where X is one lane.
+  CountSeries<Single> single_series;  // Only if X::kMixesWidths.
   // A value is (count ^ flip) + shift, which can count down from n.
   Count flip = 0;
   Count shift = 0;
@@ -52,12 +52,12 @@ struct CountSampler {
     const X skew = Fma(q, 2, -1);
     CountSampler sampler = {mean,
                             variance,
-                            variance < kSeriesVariance,
+
                             {ratios, of_zero, of_zero},
                             math::ToBits(rounded) - BitCast<uint64_t>(0x1p52),
                             CountSeries<X>::For(rest, variance, skew),
                             {}};
-    if constexpr (kIsSame<X, math::Exact<double>>) {
+    if constexpr (X::kMixesWidths) {
       sampler.single_series =
           CountSeries<Single>::For(rest.template ConvertTo<float>(),
                                    variance.template ConvertTo<float>(),
@@ -97,16 +97,13 @@ struct CountSampler {
   // Accepted only if every second word would give the same count.
   template <typename U>
   PHILOX_FORCE_INLINE Trial<U> Attempt(const GuessWords<U, 2>& w) const {
-    using F = typename U::Float;
-    const typename F::Mask walks = guesses_by_walk;
-    Trial<U> trial = {0, false};
-    if (F::Any(!walks)) trial = GuessBySeries(w[0]);
-    if (F::Any(walks)) {
-      const F u = UnitFrom32Bits(w[0]);
-      const auto stop = walk.Past(u, walks);
-      trial = {Select(walks, stop.count, trial.value),
-               (walks && stop.cumulative >= u + 0x1p-32) ||
-                   (!walks && trial.accepted)};
+    const auto walks = variance < kSeriesVariance;
+    Trial<U> trial =
+        X::Any(walks) ? GuessByWalk(w[0], walks) : GuessBySeries(w[0]);
+    if (X::Any(walks) && X::Any(!walks)) {
+      const auto [count, sure] = GuessBySeries(w[0]);
+      trial = {Select(walks, trial.value, count),
+               trial.accepted || (sure && !walks)};
     }
     return {ValueOf(trial.value), trial.accepted};
   }
@@ -117,15 +114,25 @@ struct CountSampler {
     return math::FromBits(word << 20 | math::Format<double>::kOne) - 1;
   }
 
+  template <typename U>
+  PHILOX_FORCE_INLINE Trial<U> GuessByWalk(U word,
+                                           typename U::Mask wanted) const {
+    const auto u = UnitFrom32Bits(word);
+    const auto stop = walk.Past(u, wanted);
+    return {stop.count, wanted && stop.cumulative >= u + 0x1p-32};
+  }
+
   // The error of z covers the bits that the word lacks, and rounding.
   template <typename U>
   PHILOX_FORCE_INLINE Trial<U> GuessBySeries(U word) const {
-    if constexpr (kIsSame<U, math::Exact<uint64_t>>) {
-      // One lane is a GPU's, where a float costs half of a double.
+    if constexpr (U::kMixesWidths) {
+      // On a GPU, a float costs half of a double.
       const auto [offset, sure] = single_series.Guess(
           math::ToFloat(word.template ConvertTo<uint32_t>()) * 0x1p-31f,
           kSingleError);
-      return {base + static_cast<int32_t>(offset.raw), sure};
+      return {
+          offset.template As<int32_t>().template ConvertTo<uint64_t>() + base,
+          sure};
     } else {
       const auto u = UnitFrom32Bits(word);
       const auto [offset, sure] = series.Guess(u + u, 0x1p-31f);

@@ -37,6 +37,9 @@ struct Lanes {
   using Signed = With<internal::SignedLike<T>>;
   using Float = With<internal::FloatLike<T>>;
 
+  // Whether ConvertTo can change the width.
+  static constexpr bool kMixesWidths = Isa::kMixesWidths;
+
   Raw raw;
 
   Lanes() = default;
@@ -63,7 +66,7 @@ struct Lanes {
     return With<To>::Of(Isa::template Reinterpret<To>(raw));
   }
   // The nearest float to an integer, or a float truncated to a signed integer
-  // that it fits. Only Exact converts between widths.
+  // that it fits.
   template <typename To>
   PHILOX_FORCE_INLINE With<To> ConvertTo() const {
     return With<To>::Of(Isa::template Convert<To>(raw));

@@ -221,13 +221,14 @@ PHILOX_FORCE_INLINE T Max(T a, T b) {
 
 }  // namespace rounded
 
-// The vocabulary behind Lanes, which documents it. kernels/cpu/simd_isa.h has
-// the same for vectors.
+// The vocabulary behind Lanes, which documents it. kernels/cpu/simd_isa-inl.h
+// has the same for vectors.
 struct ScalarIsa {
   template <typename T>
   using Vector = T;
   template <typename Unsigned>
   using Mask = bool;
+  static constexpr bool kMixesWidths = true;
 
   template <typename T>
   PHILOX_FORCE_INLINE static constexpr T Broadcast(T a) {

@@ -51,7 +51,7 @@ void CheckLaws(const Check& check) {
   for (int i = 0; i < 400; ++i) {
     const double mean = i % 40 == 0  ? between(1e6, 3e7)
                         : i % 4 == 0 ? between(0.01, 1e6)
-                                     : between(4, 60);
+                                     : between(1, 60);
     // Past 10^8 trials, Boost's own error would show.
     const double p = between(i % 3 == 0 && mean < 1e4 ? 1e-4 : 0.2, 0.5);
     const double n = std::ceil(mean / p);
@@ -89,7 +89,7 @@ TEST(Counts, SeriesBoundsTheTermsThatItLeavesOut) {
     const auto z = static_cast<double>(
         step.through < 0.5 ? bm::quantile(normal, step.through)
                            : -bm::quantile(normal, step.beyond));
-    if (sampler.variance < (std::abs(z) < 3.3 ? 4 : 12)) return;
+    if (sampler.variance < (std::abs(z) < 3.3 ? 1 : 12)) return;
     ASSERT_FALSE(sampler.series.Round(X(z), 0x1p-51).accepted) << z;
   });
 }
