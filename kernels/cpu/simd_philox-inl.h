@@ -115,9 +115,9 @@ HWY_FLATTEN inline void Consecutive(const State& state, uint32_t blocks,
   Array<Words, 4> x = {
       LoadBlocks<kPhiloxRegisters>(kFirstCounters.begin())[0] + counter[0],
       Words::Of(counter[1]), Words::Of(counter[2]), Words::Of(counter[3])};
-  for (uint32_t i = 0; i < blocks; i += kStep, x[0] = x[0] + kStep) {
+  for (size_t i = 0; i < blocks; i += kStep, x[0] = x[0] + kStep) {
     PHILOX_UNROLL
-    for (uint32_t j = 0; j < kStep; j += 4)
+    for (size_t j = 0; j < kStep; j += 4)
       hwy::Prefetch(next + (i + j) * sizeof(Block));
     StoreBlocks(Rounds<10>(x, Low(key), High(key)),
                 static_cast<char*>(out) + i * sizeof(Block));

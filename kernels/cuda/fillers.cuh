@@ -11,6 +11,7 @@
 #include <cstdint>
 
 #include "philox/distributions/bits.h"
+#include "philox/distributions/truncated_normal.h"
 #include "philox/draw.h"
 #include "philox/kernels/cuda/slot_isa.cuh"
 #include "philox/kernels/fill_block.h"
@@ -55,6 +56,9 @@ struct FillerBase {
   static constexpr int kUnroll = kKindOf<D> != SamplerKind::kDirect ? 1
                                  : kPairsSlots<SamplerOf<D>>        ? 16
                                                                     : 4;
+  // Thread blocks that a multiprocessor must hold, which limits registers.
+  static constexpr int kResidents =
+      kGuesses<SamplerOf<D>> && kIsFloat<Value> ? 4 : 6;
 
   // Every thread of the block calls this first.
   __device__ void SetUp() const {}
@@ -118,6 +122,20 @@ struct ScalarFiller : FillerBase<D> {
   }
 };
 
+// For a truncated normal by inversion, which never fails.
+struct InversionFiller : ScalarFiller<TruncatedNormal<float>> {
+  static constexpr auto kMethod = TruncatedNormal<float>::Method::kInversion;
+  static constexpr bool kDefers = false;
+  static constexpr int kUnroll = 2;
+
+  __device__ __forceinline__ auto Try(const Source& source,
+                                      NoInputs none) const {
+    ScalarFiller known = *this;
+    known.sampler.method = kMethod;
+    return known.Try(source, none);
+  }
+};
+
 // For arrays of parameters, of which none may be the output if it defers.
 template <typename D>
 struct ArrayFiller : FillerBase<D> {
@@ -125,6 +143,7 @@ struct ArrayFiller : FillerBase<D> {
   static constexpr int kK = kValuesPerBlock<D>;
   static constexpr bool kReadsArrays = true;
   static constexpr int kUnroll = 1;
+  static constexpr int kResidents = FillerBase<D>::kDefers ? 3 : 6;
   D scalars;
 
   __device__ __forceinline__ Array<D, kK> Read(const Batch& batch,

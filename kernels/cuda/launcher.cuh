@@ -26,6 +26,10 @@ void LaunchScalarRuns(const SamplerOf<D>& sampler, const DeviceFill& fill,
   if constexpr (kSamplesCounts<D>) {
     if (sampler.WalksFromZero())
       return LaunchRuns(TableFiller<D>{filler}, fill, grid, stream);
+  } else if constexpr (kIsSame<D, TruncatedNormal<float>>) {
+    if (sampler.method == InversionFiller::kMethod) {
+      return LaunchRuns(InversionFiller{filler}, fill, grid, stream);
+    }
   }
   if constexpr (kIsSame<D, Bernoulli>) {
     LaunchRuns(BernoulliFiller{filler}, fill, grid, stream);

@@ -10,24 +10,25 @@
 
 namespace philox::internal {
 
-// The counterpart of StorePiece.
-template <typename Input, int kK>
-__device__ __forceinline__ Array<Input, kK> LoadPiece(const Piece& piece,
-                                                      uint64_t in,
-                                                      uint64_t step) {
-  using Whole = Packet<Array<Input, kK>>;
-  if (piece.count == kK && step == sizeof(Input) && in % alignof(Whole) == 0) {
-    const Whole whole = *AsPointer<Whole>(in);
-    return whole.values;
+// The counterpart of StorePiece. It gives whole words, since to take them apart
+// would be to wait for them.
+template <typename Input, int kK, typename Words>
+__device__ __forceinline__ Words LoadPiece(const Piece& piece, uint64_t in,
+                                           uint64_t step) {
+  if (piece.count == kK && step == sizeof(Input) && in % alignof(Words) == 0) {
+    return *AsPointer<Words>(in);
   }
+  if (piece.count == 0) return Words{};
   Array<Input, kK> inputs = {};
-  if (piece.count == 0) return inputs;
   in -= piece.skip * step;
 #pragma unroll
   for (int slot = 0; slot < kK; ++slot, in += step) {
     if (slot - piece.skip < piece.count) inputs[slot] = *AsPointer<Input>(in);
   }
-  return inputs;
+  auto words = BitCast<Words>(inputs);
+#pragma unroll
+  for (uint32_t& word : words.values.elements) asm("" : "+r"(word));
+  return words;
 }
 
 template <typename Map>
@@ -41,12 +42,12 @@ struct MapFiller : FillerBase<typename Map::Noise> {
   Map map;
   SamplerOf<typename Map::Noise> sampler;
 
-  using Inputs = Array<typename Map::Input, kK>;
+  using Inputs = Packet<Array<uint32_t, kK * sizeof(typename Map::Input) / 4>>;
 
   __device__ __forceinline__ static Inputs ReadPiece(const Piece& piece,
                                                      const Position& at,
                                                      const Layout& layout) {
-    return LoadPiece<typename Map::Input, kK>(
+    return LoadPiece<typename Map::Input, kK, Inputs>(
         piece, at.parameters[kMapInput], layout.run.step.parameters[kMapInput]);
   }
 
@@ -60,7 +61,8 @@ struct MapFiller : FillerBase<typename Map::Noise> {
   }
 
   __device__ __forceinline__ auto Try(const Source& source,
-                                      const Inputs& inputs) const {
+                                      const Inputs& words) const {
+    const auto inputs = BitCast<Array<typename Map::Input, kK>>(words);
     const auto noise = SampleBlock<typename Map::Noise>(sampler, source);
     return Tried<Array<Value, kK>>{EachSlot<kK>(
         [&](int i) { return ApplyMap(map, inputs[i], noise[i]); })};

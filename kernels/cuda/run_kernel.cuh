@@ -57,7 +57,7 @@ __device__ __forceinline__ void FillBatch(const F& filler, const Batch& batch,
   using Chunk = typename R::Chunk;
   const uint32_t lane = threadIdx.x % kWarpSize;
   Chunk* const chunks = static_cast<Chunk*>(destination);
-  Chunk* const mine = AsPointer<Chunk>(Pinned(AddressOf(chunks + lane)));
+  Chunk* mine = AsPointer<Chunk>(Pinned(AddressOf(chunks + lane)));
   const auto source = [&](uint32_t block, uint64_t product) {
     return Source{line.From(product), batch.state, batch.piece.block + block};
   };
@@ -88,7 +88,8 @@ __device__ __forceinline__ void FillBatch(const F& filler, const Batch& batch,
       bits |= (R::kValuesPerBit == 1 ? tried.failed : min(tried.failed, 1u))
               << b * F::kK / R::kValuesPerBit;
     }
-    mine[round * kWarpSize] = chunk;
+    *mine = chunk;
+    mine += kWarpSize;
     product += R::kRoundBlocks * CounterLine::kStep;
     failed = failed << R::kBitsPerRound | bits;
   }
@@ -122,8 +123,9 @@ __device__ __forceinline__ void FillLine(const F& filler, Batch left,
     const uint32_t skip = left.piece.skip;
     uint32_t slots =
         min(skip + left.piece.count, R::kMaxRounds * R::kRoundValues);
-    const bool staged =
-        skip != 0 || left.at.out % 16 != 0 || slots < R::kRoundValues;
+    // A lane's two stores would each fill only half of a 32-byte sector.
+    const bool staged = sizeof(typename R::Chunk) > 16 || skip != 0 ||
+                        left.at.out % 16 != 0 || slots < R::kRoundValues;
     slots = staged ? min(slots, R::kStageRounds * R::kRoundValues)
                    : slots - slots % R::kRoundValues;
     batch.piece.count = slots - skip;
@@ -144,7 +146,7 @@ __device__ __forceinline__ void FillLine(const F& filler, Batch left,
 }
 
 template <typename F>
-__global__ void __launch_bounds__(kMaxRunWarps* kWarpSize, 5)
+__global__ void __launch_bounds__(kMaxRunWarps* kWarpSize, F::kResidents)
     RunKernel(const __grid_constant__ F filler,
               const __grid_constant__ DeviceFill fill) {
   using Value = typename F::Value;

@@ -14,7 +14,8 @@ namespace philox::internal {
 
 template <typename D>
 inline constexpr bool kSamplesCounts =
-    kIsSame<SamplerOf<D>, CountSampler<math::Exact<double>>>;
+    kIsSame<SamplerOf<D>, CountSampler<math::Exact<double>, false>> ||
+    kIsSame<SamplerOf<D>, CountSampler<math::Exact<double>, true>>;
 
 template <typename D>
 struct TableFiller : ScalarFiller<D> {

@@ -33,6 +33,9 @@ struct Beta {
     static constexpr int kMaxWords = 5;
     static constexpr int kWordsThatGuessSpares = 1;
     internal::GammaCore<math::Exact<T>> a, b;
+    // Whether both gammas are spread so widely that their ratio fills in the
+    // floats that each leaves out.
+    bool wide;
 
     PHILOX_FORCE_INLINE int words() const {
       return a.boosted || b.boosted ? 5 : 3;
@@ -60,8 +63,8 @@ struct Beta {
         accepted =
             internal::ExponentialVariate(test) > a.Cost(first) + b.Cost(second);
       }
-      F x = a.ValueOf(first);
-      F y = b.ValueOf(second);
+      F x = wide ? a.Cube(first) : a.ValueOf(first);
+      F y = wide ? b.Cube(second) : b.ValueOf(second);
       if (words() == 5) {
         // Only the ratio of the two factors matters, so one gamma stays whole
         // where both would underflow.
@@ -79,7 +82,8 @@ struct Beta {
 
   PHILOX_FORCE_INLINE Sampler Prepare() const {
     return {internal::GammaCore<math::Exact<T>>::For(a),
-            internal::GammaCore<math::Exact<T>>::For(b)};
+            internal::GammaCore<math::Exact<T>>::For(b),
+            AtLeast(math::Exact<T>(a), b) <= 64};
   }
 };
 

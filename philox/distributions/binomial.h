@@ -50,7 +50,7 @@ struct Binomial {
     const auto mirrored = parameters[1] > 0.5;
     const X rare = Select(mirrored, 1 - parameters[1], parameters[1]);
     const X odds = rare / (1 - rare);
-    auto sampler = internal::CountSampler<X>::For(
+    auto sampler = internal::CountSampler<X, true>::For(
         trials, rare, 1 - rare, {odds * trials, odds, trials},
         math::ExpOfNegative(math::Log1p(-rare) * trials));
     sampler.flip = Select(mirrored, Count(~uint64_t{0}), 0);

@@ -12,7 +12,7 @@
 
 namespace philox::internal {
 
-template <typename X>
+template <typename X, bool kMirrors>
 struct CountSampler {
   using Word = uint32_t;
   using Lane = uint64_t;
@@ -37,7 +37,8 @@ struct CountSampler {
   Count base;
   CountSeries<X> series;
   CountSeries<Single> single_series;  // Only if X::kMixesWidths.
-  // A value is (count ^ flip) + shift, which can count down from n.
+  // If kMirrors, a value is (count ^ flip) + shift, which can count down from
+  // n.
   Count flip = 0;
   Count shift = 0;
 
@@ -74,7 +75,7 @@ struct CountSampler {
 
   template <typename U>
   PHILOX_FORCE_INLINE U ValueOf(U count) const {
-    return (count ^ flip) + shift;
+    return kMirrors ? (count ^ flip) + shift : count;
   }
 
   template <typename U>
@@ -127,16 +128,17 @@ struct CountSampler {
   PHILOX_FORCE_INLINE Trial<U> GuessBySeries(U word) const {
     if constexpr (U::kMixesWidths) {
       // On a GPU, a float costs half of a double.
-      const auto [offset, sure] = single_series.Guess(
-          math::ToFloat(word.template ConvertTo<uint32_t>()) * 0x1p-31f,
-          kSingleError);
+      const auto [z, central] = math::RoughQuantile(Fma(
+          math::ToFloat(word.template ConvertTo<uint32_t>()), 0x1p-31f, -1));
+      const auto [offset, sure] = single_series.Round(z, kSingleError);
       return {
           offset.template As<int32_t>().template ConvertTo<uint64_t>() + base,
-          sure};
+          sure && central};
     } else {
       const auto u = UnitFrom32Bits(word);
-      const auto [offset, sure] = series.Guess(u + u, 0x1p-31f);
-      return {offset + base, sure};
+      const auto [z, central] = math::CentralQuantile(u + u, Fma(u, -2, 2));
+      const auto [offset, sure] = series.Round(z, 0x1p-31);
+      return {offset + base, sure && central};
     }
   }
 };

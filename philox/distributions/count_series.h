@@ -6,7 +6,6 @@
 #ifndef PHILOX_DISTRIBUTIONS_COUNT_SERIES_H_
 #define PHILOX_DISTRIBUTIONS_COUNT_SERIES_H_
 
-#include "philox/math/gaussian.h"
 #include "philox/math/lanes.h"
 #include "philox/math/polynomial.h"
 #include "philox/portability.h"
@@ -83,15 +82,6 @@ struct CountSeries {
     const F off = Abs(x - (rounded - math::kRounder<T>));
     const F doubt = Fma(F(sigma), z_error, left_out);
     return {math::IntegerIn(rounded), Fma(Growth(z), doubt, off) < 0.5f};
-  }
-
-  // The same from twice the uniform, leaving out the far tails.
-  template <typename F>
-  PHILOX_FORCE_INLINE Trial<typename F::Unsigned> Guess(F twice_u,
-                                                        T z_error) const {
-    const auto [z, central] = math::CentralQuantile(twice_u, 2 - twice_u);
-    const auto [count, sure] = Round(z, z_error);
-    return {count, sure && central};
   }
 
  private:

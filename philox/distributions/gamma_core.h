@@ -78,13 +78,18 @@ struct GammaCore {
     }
   }
 
-  // d (1 + y)^3, which is positive. Rounding 1 + y would thin out the values
-  // of a large shape, and expanding the cube would cancel near y = -1.
+  // d (1 + y)^3, which is positive, to 3 ULP.
+  template <typename F>
+  PHILOX_FORCE_INLINE F Cube(F y) const {
+    const F base = y + 1;
+    return base * base * (base * d);
+  }
+
+  // The same, reaching every float. Rounding 1 + y thins the values out, and
+  // expanding the cube would cancel near y = -1.
   template <typename F>
   PHILOX_FORCE_INLINE F ValueOf(F y) const {
-    const F base = y + 1;
-    return Select(y > -0.25f, Fma(y * Fma(y, y + 3, 3), d, d),
-                  base * base * (base * d));
+    return Select(y > -0.25f, Fma(y * Fma(y, y + 3, 3), d, d), Cube(y));
   }
 
   // The logarithm of the shrinking factor; 0 unless boosted.

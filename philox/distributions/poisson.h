@@ -30,8 +30,8 @@ struct Poisson {
   static constexpr int kLaneParameters = 1;
   template <typename X>
   PHILOX_FORCE_INLINE static auto PrepareLanes(const Array<X, 1>& p) {
-    return internal::CountSampler<X>::For(p[0], 1, 1, {p[0], 0, 0x1p60},
-                                          math::ExpOfNegative(-p[0]));
+    return internal::CountSampler<X, false>::For(p[0], 1, 1, {p[0], 0, 0x1p60},
+                                                 math::ExpOfNegative(-p[0]));
   }
   PHILOX_FORCE_INLINE auto Prepare() const {
     return PrepareLanes<math::Exact<double>>({lam});

@@ -27,6 +27,14 @@ PHILOX_FORCE_INLINE Quantile<F> CentralQuantile(F below, F above) {
           w <= 6.25f};
 }
 
+// CentralQuantile(1 + x, 1 - x) in float, in half the time on a GPU. Its last
+// bits differ between machines.
+template <typename F>
+PHILOX_FORCE_INLINE Quantile<F> RoughQuantile(F x) {
+  const F centred = Fma(RoughLog2(Fma(-x, x, 1)), -kLn2<float>, -3.125f);
+  return {x * Polynomial<CentralQuantileFit, 2>(centred), centred <= 3.125f};
+}
+
 // The z with mass `below` / 2 below it and `above` / 2 above it, in the form of
 // Giles, "Approximating the erfinv function" (2011). The arguments sum to 2,
 // and are at least 2^-56; taking both keeps both tails accurate. Within 4 ULP

@@ -97,6 +97,11 @@ struct Lanes {
   PHILOX_FORCE_INLINE friend Lanes Sqrt(Lanes a) {
     return Of(Isa::Sqrt(a.raw));
   }
+  // The one operation that differs between machines, so no value may depend on
+  // it. Within 2^-22, or 2 ULP if that is more. For floats, if kMixesWidths.
+  PHILOX_FORCE_INLINE friend Lanes RoughLog2(Lanes a) {
+    return Of(Isa::RoughLog2(a.raw));
+  }
   PHILOX_FORCE_INLINE friend Lanes Abs(Lanes a) { return Of(Isa::Abs(a.raw)); }
   // `x` limited by a bound. Machines disagree on NaN and on the order of the
   // zeros, so neither argument is NaN, and a zero bound has the sign that

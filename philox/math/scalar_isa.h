@@ -87,6 +87,11 @@ __device__ __forceinline__ double Sqrt(double a) {
   return Fma(Fma(-root, root, a), Mul(inverse, 0.5), root);
 }
 
+__device__ __forceinline__ float RoughLog2(float a) {
+  asm("lg2.approx.ftz.f32 %0, %1;" : "=f"(a) : "f"(a));
+  return a;
+}
+
 __device__ __forceinline__ double Widen(float a) {
   double wide;
   asm("cvt.f64.f32 %0, %1;" : "=d"(wide) : "f"(a));
@@ -181,6 +186,7 @@ PHILOX_FORCE_INLINE T Fma(T a, T b, T c) {
 
 PHILOX_FORCE_INLINE float Sqrt(float a) { return Seal(__builtin_sqrtf(a)); }
 PHILOX_FORCE_INLINE double Sqrt(double a) { return Seal(__builtin_sqrt(a)); }
+PHILOX_FORCE_INLINE float RoughLog2(float a) { return __builtin_log2f(a); }
 PHILOX_FORCE_INLINE float Abs(float a) { return __builtin_fabsf(a); }
 PHILOX_FORCE_INLINE double Abs(double a) { return __builtin_fabs(a); }
 PHILOX_FORCE_INLINE double Widen(float a) { return Seal<double>(a); }
@@ -266,6 +272,10 @@ struct ScalarIsa {
   template <typename T>
   PHILOX_FORCE_INLINE static T Sqrt(T a) {
     return rounded::Sqrt(a);
+  }
+  template <typename T>
+  PHILOX_FORCE_INLINE static T RoughLog2(T a) {
+    return rounded::RoughLog2(a);
   }
   template <typename T>
   PHILOX_FORCE_INLINE static T Negate(T a) {

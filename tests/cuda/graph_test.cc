@@ -39,7 +39,7 @@ struct Job {
 };
 
 TEST_F(Graphs, EachReplayReadsAndAdvancesTheState) {
-  for (const size_t n : {1023, 50001, 1 << 21}) {
+  for (const size_t n : {1023, 9001, 50001, 1 << 21}) {
     Job job(n, 1);
     cudaGraphExec_t graph = Capture([&] { job.Fill(stream()); });
     for (int replay = 0; replay < 5; ++replay) {
@@ -47,6 +47,26 @@ TEST_F(Graphs, EachReplayReadsAndAdvancesTheState) {
       Ok(cudaGraphLaunch(graph, stream()));
       job.ExpectAfter(1);
     }
+  }
+}
+
+// Kernels may start early, so each size's must wait for every other's.
+TEST_F(Graphs, FillsOfOneBufferKeepTheirOrder) {
+  const size_t sizes[] = {5'000'001, 1'000'003, 50001, 9001, 1023};
+  for (size_t i = 0; i < 50; ++i) {
+    Job job(sizes[0], i);
+    std::vector<float> expected(job.x.size());
+    const auto fills = [&] {
+      for (const size_t n :
+           {sizes[0], sizes[i % 5], sizes[i / 5 % 5], sizes[4]}) {
+        cuda::Fill(kNormal, cuda::DeviceState{job.words.data()},
+                   {job.x.data(), n}, stream());
+        cpu::Fill(kNormal, job.twin, {expected.data(), n});
+      }
+    };
+    i < 25 ? fills() : Ok(cudaGraphLaunch(Capture(fills), stream()));
+    ASSERT_TRUE(SameBytes(job.x.Read(), expected)) << i;
+    ASSERT_EQ(Load(job.words.Read().data()), job.twin) << i;
   }
 }
 

@@ -6,7 +6,6 @@
 #include <boost/math/distributions/normal.hpp>
 #include <boost/math/distributions/poisson.hpp>
 #include <cmath>
-#include <functional>
 #include <random>
 
 #include "gtest/gtest.h"
@@ -25,11 +24,10 @@ struct Step {
   uint64_t count;
   Real through, beyond;  // The mass up to and with `count`, and the rest.
 };
-using Check = std::function<void(const CountSampler<X>&, const Step&)>;
 
 // About 60 steps, out to where a 52-bit uniform ends.
-template <typename Exact>
-void CheckSteps(const CountSampler<X>& sampler, const Exact& exact,
+template <typename Sampler, typename Exact, typename Check>
+void CheckSteps(const Sampler& sampler, const Exact& exact,
                 const Check& check) {
   const Real mean = bm::mean(exact);
   const Real sigma = bm::standard_deviation(exact);
@@ -43,6 +41,7 @@ void CheckSteps(const CountSampler<X>& sampler, const Exact& exact,
 }
 
 // Means from 0.01 to 3e7, and most where the methods meet.
+template <typename Check>
 void CheckLaws(const Check& check) {
   std::mt19937_64 random(130);
   const auto between = [&](double low, double high) {
@@ -63,13 +62,14 @@ void CheckLaws(const Check& check) {
   }
 }
 
-uint64_t CountAt(const CountSampler<X>& sampler, uint64_t bits) {
+template <typename Sampler>
+uint64_t CountAt(const Sampler& sampler, uint64_t bits) {
   const AttemptWords<U, 2> words = {{High(bits), Low(bits)}, 0};
   return sampler.Attempt(words).value.raw;
 }
 
 TEST(Counts, StepWhereTheDistributionFunctionDoes) {
-  CheckLaws([](const CountSampler<X>& sampler, const Step& step) {
+  CheckLaws([](const auto& sampler, const Step& step) {
     // A walk from zero has an absolute error, and the others a relative one.
     const Real tail = std::min(step.through, step.beyond);
     const Real slack = (sampler.WalksFromZero() ? 3e-14 : 0x1p-52) +
@@ -84,19 +84,20 @@ TEST(Counts, StepWhereTheDistributionFunctionDoes) {
 }
 
 TEST(Counts, SeriesBoundsTheTermsThatItLeavesOut) {
-  CheckLaws([](const CountSampler<X>& sampler, const Step& step) {
+  CheckLaws([](const auto& sampler, const Step& step) {
     const bm::normal_distribution<Real> normal;
     const auto z = static_cast<double>(
         step.through < 0.5 ? bm::quantile(normal, step.through)
                            : -bm::quantile(normal, step.beyond));
     if (sampler.variance < (std::abs(z) < 3.3 ? 1 : 12)) return;
+    if (sampler.variance >= sampler.kExactSeriesVariance) return;
     ASSERT_FALSE(sampler.series.Round(X(z), 0x1p-51).accepted) << z;
   });
 }
 
 TEST(Counts, AGuessIsRightWheneverItIsAccepted) {
   int accepted = 0;
-  CheckLaws([&](const CountSampler<X>& sampler, const Step& step) {
+  CheckLaws([&](const auto& sampler, const Step& step) {
     // Away from the step on each side, until guesses are first accepted.
     const auto at = static_cast<int64_t>(step.through * 0x1p32);
     for (const int side : {-1, 1}) {
@@ -113,20 +114,6 @@ TEST(Counts, AGuessIsRightWheneverItIsAccepted) {
     }
   });
   EXPECT_GT(accepted, 20000);
-}
-
-// What the guess in float assumes, whatever the parameters.
-TEST(Counts, AFloatQuantileIsWithinItsStatedError) {
-  for (uint64_t word = 1; word < UINT32_MAX; word += 509) {
-    const auto twice_u =
-        math::Exact<float>(static_cast<float>(word)) * 0x1p-31f;
-    const auto [z, central] = math::CentralQuantile(twice_u, 2 - twice_u);
-    if (!central) continue;
-    const X exact = X(static_cast<double>(word)) * 0x1p-31;
-    // Half of the allowance is left for rounding in the series.
-    ASSERT_NEAR(z.raw, math::NormalQuantile(exact, 2 - exact).raw,
-                CountSampler<X>::kSingleError / 2 * (std::pow(z.raw, 6) + 16));
-  }
 }
 
 }  // namespace
