@@ -192,7 +192,7 @@ Plan PlanElements(const Elements& elements, const StateInput& state,
                   const AnyView& out, const Placement& where) {
   Plan plan;
   plan.out = RegionOf("out", out, elements.type);
-  CheckNoSelfOverlap("out", plan.out);
+  if (out.strides.rank() != 0) CheckNoSelfOverlap("out", plan.out);
   if (state.in_memory) {
     const char* const name = state.batch ? "states" : "state";
     CheckStates(name, state.words);

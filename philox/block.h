@@ -75,28 +75,19 @@ PHILOX_FORCE_INLINE constexpr void Round(Array<Word, 4>& x, Key key0,
   x[3] = p.low;
 }
 
-template <int kRounds, typename Word, typename Key>
-PHILOX_FORCE_INLINE constexpr Array<Word, 4> Rounds(Array<Word, 4> x, Key key0,
-                                                    Key key1) {
-  PHILOX_UNROLL
-  for (int round = 0; round < kRounds; ++round) {
-    Round(x, key0, key1);
-    key0 = key0 + kKeyStep0;
-    key1 = key1 + kKeyStep1;
-  }
-  return x;
-}
-
 }  // namespace internal
 
 // A bijection of `counter` for each `key`. The key's first word is its low
 // half. Every stream in this library uses 10 rounds.
 template <int kRounds = 10>
-PHILOX_FORCE_INLINE constexpr Block Philox4x32(const Block& counter,
-                                               uint64_t key) {
+PHILOX_FORCE_INLINE constexpr Block Philox4x32(Block counter, uint64_t key) {
   static_assert(kRounds > 0);
-  return internal::Rounds<kRounds>(counter, internal::Low(key),
-                                   internal::High(key));
+  PHILOX_UNROLL
+  for (uint32_t round = 0; round < kRounds; ++round) {
+    internal::Round(counter, internal::Low(key) + round * internal::kKeyStep0,
+                    internal::High(key) + round * internal::kKeyStep1);
+  }
+  return counter;
 }
 
 // Retry block `t` of `block`, which was made under `key`: more bits for the

@@ -13,26 +13,30 @@
 HWY_BEFORE_NAMESPACE();
 namespace philox::internal::HWY_NAMESPACE {
 
-using Isa = SimdIsa<HWY_TARGET == HWY_AVX2 ? 2 : 4>;
+inline constexpr int kRegisters = HWY_TARGET == HWY_AVX2 ? 2 : 4;
+using Isa = SimdIsa<kRegisters>;
 template <typename T>
 using Simd = math::Lanes<T, Isa>;
+// A sampler of single slots is one chain of steps, and needs twice as many
+// registers in flight as one that has two chains.
+using WideIsa = SimdIsa<2 * kRegisters>;
 
-template <typename Lane, typename Word>
-inline Simd<Lane> LoadSlots(const Block* words, size_t slot) {
-  return Simd<Lane>::Of(
-      Isa::Load<Lane>(reinterpret_cast<const Word*>(words) + slot));
+template <typename Lane, typename Word, typename On = Isa>
+inline math::Lanes<Lane, On> LoadSlots(const void* words, size_t slot) {
+  return math::Lanes<Lane, On>::Of(
+      On::template Load<Lane>(static_cast<const Word*>(words) + slot));
 }
 
 // ToValue on vectors. `index` counts real numbers, not complex ones.
-template <typename Value, typename T>
-inline void StoreValues(const Simd<T>& x, void* out, size_t index) {
+template <typename Value, typename T, typename On>
+inline void StoreValues(const math::Lanes<T, On>& x, void* out, size_t index) {
   if constexpr (kIsFloat16<Value>) {
-    Isa::Store(math::RoundToFloat16<Value>(x).raw,
-               static_cast<uint16_t*>(out) + index);
+    On::Store(math::RoundToFloat16<Value>(x).raw,
+              static_cast<uint16_t*>(out) + index);
   } else if constexpr (kIsFloat<T>) {
-    Isa::Store(x.raw, static_cast<T*>(out) + index);
+    On::Store(x.raw, static_cast<T*>(out) + index);
   } else {
-    Isa::Store(x.raw, static_cast<UnsignedLike<Value>*>(out) + index);
+    On::Store(x.raw, static_cast<UnsignedLike<Value>*>(out) + index);
   }
 }
 
@@ -63,9 +67,10 @@ HWY_FLATTEN void TransformDirect(const void* erased, const Block* words,
       StoreValues<Value>(x[1], out, i + kLanes);
     }
   } else {
-    for (size_t i = 0; i < slots; i += kLanes) {
+    for (size_t i = 0; i < slots; i += WideIsa::kLanes<Word>) {
       StoreValues<Value>(
-          sampler.Shape(S::Variate(LoadSlots<Word, Word>(words, i))), out, i);
+          sampler.Shape(S::Variate(LoadSlots<Word, Word, WideIsa>(words, i))),
+          out, i);
     }
   }
 }

@@ -14,6 +14,9 @@
 HWY_BEFORE_NAMESPACE();
 namespace philox::internal::HWY_NAMESPACE {
 
+// Failed slots are retried this many at a time.
+inline constexpr size_t kGroupSlots = 256;
+
 // The slots of a tile that are not finished yet.
 template <typename D>
 struct Leftovers {
@@ -40,11 +43,11 @@ struct Leftovers {
 // Copies the words of kGranuleBlocks slots to slot `to` on of `packed`, and
 // pads a vector that they leave half empty.
 template <typename Word>
-inline void PackGranule(const Block* words, const uint16_t* slots, size_t to,
-                        Block* packed) {
+inline void PackGranule(const void* words, const uint16_t* slots, size_t to,
+                        Word* packed) {
   constexpr size_t kBytes = kGranuleBlocks * sizeof(Word);
-  const auto* const from = reinterpret_cast<const char*>(words);
-  char* const out = reinterpret_cast<char*>(packed) + to * sizeof(Word);
+  const auto* const from = static_cast<const char*>(words);
+  char* const out = reinterpret_cast<char*>(packed + to);
   PHILOX_UNROLL
   for (size_t i = 0; i < kGranuleBlocks; ++i) {
     std::memcpy(out + i * sizeof(Word), from + slots[i] * sizeof(Word),
@@ -58,14 +61,14 @@ inline void PackGranule(const Block* words, const uint16_t* slots, size_t to,
 // The chains of a tile's slots.
 struct TileChains {
   const TileKeys& keys;
-  const Block* const* entries;  // Of every slot, for entries 0 to known - 1.
+  const void* const* entries;  // Of every slot, for entries 0 to known - 1.
   uint64_t known;
 
   // Packs entries [first, end) of `count` slots, so that retries fill whole
-  // vectors. `slots` is padded to a whole granule.
+  // vectors. It reads `slots` up to a whole granule.
   template <typename Word>
   HWY_NOINLINE void Pack(const uint16_t* slots, size_t count, uint64_t first,
-                         uint64_t end, Block (*packed)[kTileBlocks]) const {
+                         uint64_t end, Word (*packed)[kGroupSlots]) const {
     constexpr size_t kK = sizeof(Block) / sizeof(Word);
     HWY_ALIGN Block own[kGranuleBlocks];
     HWY_ALIGN Block own_keys[kGranuleBlocks];
@@ -76,7 +79,7 @@ struct TileChains {
     for (size_t done = 0; done < count; done += kGranuleBlocks) {
       const uint16_t* const some = slots + done;
       for (size_t i = 0; end > known && i < kGranuleBlocks; ++i) {
-        own[i] = entries[0][some[i] / kK];
+        own[i] = static_cast<const Block*>(entries[0])[some[i] / kK];
         if (keys.each != nullptr) own_keys[i] = keys.each[some[i] / kK];
         retry_slots[i] = i * kK + some[i] % kK;
       }
@@ -93,7 +96,7 @@ struct TileChains {
 // Makes an attempt for each of `count` slots, whose words are in `chain`.
 template <typename D, bool kGuess>
 HWY_NOINLINE HWY_FLATTEN void AttemptEach(const SamplerOf<D>& shared,
-                                          const Block* const* chain,
+                                          const void* const* chain,
                                           size_t count, int attempt, void* out,
                                           Leftovers<D>& failed) {
   using S = SamplerOf<D>;
@@ -116,47 +119,49 @@ HWY_NOINLINE HWY_FLATTEN void AttemptEach(const SamplerOf<D>& shared,
     --failed.count;
 }
 
-// Tries every slot, then again those that failed, until none is left.
+// Retries up to kGroupSlots slots, until none is left. It overwrites `slots`.
+template <typename D>
+void SettleGroup(const SamplerOf<D>& sampler, const TileChains& chains,
+                 uint16_t* slots, size_t count, typename D::Value* out) {
+  using S = SamplerOf<D>;
+  const uint64_t needed = sampler.words();
+  HWY_ALIGN typename S::Word packed[S::kMaxWords][kGroupSlots];
+  const void* chain[S::kMaxWords];
+  for (uint64_t t = 0; t < S::kMaxWords; ++t)
+    chain[t] = packed[t < needed ? t : 0];
+  for (int attempt = kGuesses<S> ? 0 : 1; count != 0; ++attempt) {
+    chains.Pack(slots, count, attempt * needed, (attempt + 1) * needed, packed);
+    typename D::Value values[kGroupSlots];
+    Leftovers<D> failed;
+    AttemptEach<D, false>(sampler, chain, count, attempt, values, failed);
+    for (size_t i = 0; i < count; ++i) out[slots[i]] = values[i];
+    count = failed.count;
+    for (size_t i = 0; i < count; ++i) slots[i] = slots[failed.slots[i]];
+  }
+}
+
 template <typename D>
 void TransformRetrying(const void* erased, const Block* words,
                        const TileKeys& keys, uint32_t blocks, void* out) {
   using S = SamplerOf<D>;
-  using Value = typename D::Value;
   const S& sampler = *static_cast<const S*>(erased);
-  HWY_ALIGN Block retries[S::kMaxWords][kTileBlocks];
-  const Block* entries[S::kMaxWords];
+  HWY_ALIGN Block retries[std::max(S::kMaxWords - 1, 1)][kTileBlocks];
+  const void* entries[S::kMaxWords];
   const int known = WordsOfFirstTry(sampler);
-  for (int t = 0; t < S::kMaxWords; ++t) {
-    entries[t] = t != 0 && t < known ? retries[t] : words;
-    if (entries[t] != words) Gathered(words, keys, t, blocks, retries[t]);
+  std::fill_n(entries, S::kMaxWords, words);
+  for (int t = 1; t < S::kMaxWords && t < known; ++t) {
+    Gathered(words, keys, t, blocks, retries[t - 1]);
+    entries[t] = retries[t - 1];
   }
-  Leftovers<D> pending;
+  Leftovers<D> failed;
   AttemptEach<D, kGuesses<S>>(sampler, entries, blocks * kValuesPerBlock<D>, 0,
-                              out, pending);
+                              out, failed);
 
-  const TileChains chains = {keys, entries, static_cast<uint64_t>(known)};
-  const uint64_t needed = sampler.words();
-  HWY_ALIGN Block packed[S::kMaxWords][kTileBlocks];
-  const Block* chain[S::kMaxWords];
-  for (uint64_t t = 0; t < S::kMaxWords; ++t)
-    chain[t] = packed[t < needed ? t : 0];
-  for (int attempt = kGuesses<S> ? 0 : 1; pending.count != 0; ++attempt) {
-    std::fill_n(pending.slots + pending.count, kGranuleBlocks,
-                pending.slots[0]);
-    chains.Pack<typename S::Word>(pending.slots, pending.count,
-                                  attempt * needed, (attempt + 1) * needed,
-                                  packed);
-    Value values[kTileBlocks * kValuesPerBlock<D>];
-    Leftovers<D> failed;
-    AttemptEach<D, false>(sampler, chain, pending.count, attempt, values,
-                          failed);
-    for (size_t i = 0; i < pending.count; ++i) {
-      static_cast<Value*>(out)[pending.slots[i]] = values[i];
-    }
-    for (size_t i = 0; i < failed.count; ++i) {
-      pending.slots[i] = pending.slots[failed.slots[i]];
-    }
-    pending.count = failed.count;
+  std::fill_n(failed.slots + failed.count, kGranuleBlocks, 0);
+  for (size_t i = 0; i < failed.count; i += kGroupSlots) {
+    SettleGroup<D>(sampler, {keys, entries, static_cast<uint64_t>(known)},
+                   failed.slots + i, std::min(failed.count - i, kGroupSlots),
+                   static_cast<typename D::Value*>(out));
   }
 }
 

@@ -56,9 +56,12 @@ struct FillerBase {
   static constexpr int kUnroll = kKindOf<D> != SamplerKind::kDirect ? 1
                                  : kPairsSlots<SamplerOf<D>>        ? 16
                                                                     : 4;
-  // Thread blocks that a multiprocessor must hold, which limits registers.
-  static constexpr int kResidents =
-      kGuesses<SamplerOf<D>> && kIsFloat<Value> ? 4 : 6;
+  // Thread blocks that a multiprocessor must hold, which limits registers; 0
+  // leaves that to the compiler.
+  static constexpr int kResidents = kKindOf<D> == SamplerKind::kDirect ? 0
+                                    : kGuesses<SamplerOf<D>> && kIsFloat<Value>
+                                        ? 4
+                                        : 6;
 
   // Every thread of the block calls this first.
   __device__ void SetUp() const {}

@@ -11,7 +11,8 @@ namespace {
 // Tuned on an H100. They change the speed only.
 constexpr uint64_t kBusyWarps = 4096;  // Enough to fill a large GPU.
 constexpr uint64_t kRunWarps = 24;     // Stages that a multiprocessor holds.
-constexpr uint64_t kMinRunRounds = 4;  // Shorter runs cost too much set-up.
+constexpr uint64_t kFewWaves = 3;
+constexpr uint64_t kMinRunRounds = 4;      // Shorter runs cost too much set-up.
 constexpr uint64_t kCoalescedThreads = 8;  // A cache line of 16-byte stores.
 constexpr uint64_t kLoneBlockWork = 2;     // Blocks a thread, to save a launch.
 constexpr uint64_t kMaxGeneralWork = 16;   // Blocks a thread in a large fill.
@@ -49,12 +50,15 @@ Geometry ChooseGeometry(const Plan& plan, const Launchers& launch) {
   const uint64_t round_blocks = RoundBlocks(plan, launch);
   if (round_blocks != 0 && run_blocks >= kMinRunRounds * round_blocks &&
       blocks >= kBusyWarps * round_blocks) {
-    // In whole waves of warps, since a last few would leave the GPU idle.
+    // A few waves of warps are made whole, or the last would leave the GPU
+    // idle.
     const uint64_t rounds = (blocks - 1) / round_blocks /
                                 (kRunWarps * CurrentDevice().multiprocessors) +
                             1;
     const uint64_t waves = (rounds - 1) / launch.best_rounds + 1;
-    return {FillKernel::kRuns, static_cast<unsigned>((rounds - 1) / waves + 1)};
+    return {FillKernel::kRuns, waves > kFewWaves
+                                   ? launch.best_rounds
+                                   : Low((rounds - 1) / waves + 1)};
   }
   const uint64_t work =
       blocks <= kLoneBlockWork * kGeneralThreads

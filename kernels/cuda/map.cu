@@ -56,8 +56,15 @@ struct MapFiller : FillerBase<typename Map::Noise> {
     const uint32_t first = max(block * kK, batch.piece.skip);
     const uint32_t end =
         min((block + 1) * kK, batch.piece.skip + batch.piece.count);
-    return ReadPiece({0, first % kK, max(end, first) - first, true},
-                     batch.At(first), batch.layout);
+    const Position at = batch.At(first);
+    if constexpr (sizeof(Inputs) * ChunkBlocks(kK * sizeof(Value)) == 16) {
+      // One load in flight is too few, so also fetch what the lane needs next.
+      asm volatile("prefetch.L2 [%0 + 1024];"
+                   :
+                   : "l"(at.parameters[kMapInput]));
+    }
+    return ReadPiece({0, first % kK, max(end, first) - first, true}, at,
+                     batch.layout);
   }
 
   __device__ __forceinline__ auto Try(const Source& source,

@@ -24,22 +24,29 @@ struct TableFiller : ScalarFiller<D> {
   static constexpr int kUnroll = 4;
 
   __device__ void SetUp() const {
+    if (threadIdx.x < kWarpSize) {
+      for (uint32_t k = threadIdx.x; k < kSteps; k += kWarpSize)
+        Steps()[k] = UINT32_MAX;
+      __syncwarp();
+#pragma unroll 1
+      for (Walk walk = this->sampler.walk; threadIdx.x == 0 && walk.HasNext();
+           walk.Step()) {
+        // The conversion saturates.
+        Steps()[walk.k] = __double2uint_rz((walk.cumulative * 0x1p32).raw);
+        if (Steps()[walk.k] == UINT32_MAX) break;
+      }
+    }
+    __syncthreads();
     const uint32_t each = kCells / blockDim.x;
-    Walk walk = this->sampler.walk;
+    uint32_t count = CountAt(threadIdx.x * each << kCellBits);
 #pragma unroll 1
     for (uint32_t i = threadIdx.x * each; i < (threadIdx.x + 1) * each; ++i) {
       const uint32_t first = i << kCellBits;
       const uint32_t last = first + kInCell;
-      while (walk.HasNext() && StepOf(walk) < first) walk.Step();
-      const uint32_t step = StepOf(walk);
-      uint32_t cell = (walk.k << kCellBits) + kInCell - min(step, last);
-      if (step <= last) {
-        // Past the walk's end, as before a second step, Redo decides.
-        const bool more = walk.HasNext();
-        if (more) walk.Step();
-        if (!more || StepOf(walk) <= last) cell = kCrowded - first;
-      }
-      Cells()[i] = cell;
+      while (Steps()[count] < first) ++count;
+      Cells()[i] = Steps()[count + 1] <= last ? kCrowded - first
+                                              : (count << kCellBits) + kInCell -
+                                                    min(Steps()[count], last);
     }
     __syncthreads();
   }
@@ -53,30 +60,58 @@ struct TableFiller : ScalarFiller<D> {
     for (int slot = 0; slot < 4; ++slot) {
       const uint32_t word = source.words[slot];
       const uint32_t sum = word + Cells()[word >> kCellBits];
-      values[slot] = ToValue<typename D::Value>(
-          this->sampler.ValueOf(math::Exact<uint64_t>(sum >> kCellBits)));
+      values[slot] = ValueOf(sum >> kCellBits);
       all |= sum;
       on_step |= (~sum & kInCell) == 0;
     }
     return Tried<BlockValues<D>>{values, on_step || all >= kCrowded};
   }
 
+  template <bool kFailed>
+  __device__ __forceinline__ auto Redo(const Source& source, const Batch& batch,
+                                       uint32_t slot) const {
+    const uint32_t word = Pick(source.words, slot % 4);
+    const uint32_t count = CountAt(word);
+    return Steps()[count] == word
+               ? ScalarFiller<D>::template Redo<kFailed>(source, batch, slot)
+               : ValueOf(count);
+  }
+
  private:
+  __device__ __forceinline__ auto ValueOf(uint32_t count) const {
+    return ToValue<typename D::Value>(
+        this->sampler.ValueOf(math::Exact<uint64_t>(count)));
+  }
+
+  // Entry k is the word within which the count steps up from k.
+  static constexpr uint32_t kSteps = 128;
+  static_assert(kSteps > Reciprocals::kCount + 1);
+  __device__ static uint32_t* Steps() {
+    __shared__ uint32_t steps[kSteps];
+    return steps;
+  }
+  // For the word's lowest uniform.
+  __device__ static uint32_t CountAt(uint32_t word) {
+    uint32_t count = 0;
+#pragma unroll
+    for (uint32_t apart = kSteps / 2; apart != 0; apart /= 2) {
+      if (Steps()[count + apart - 1] < word) count += apart;
+    }
+    return count;
+  }
+
   // A cell serves the words that share their top bits. A word plus its cell has
   // the count in those bits, by a carry once the word is past the cell's step
   // of the distribution function. The low bits are all ones on the step itself.
   static constexpr int kCellBits = 22;
   static constexpr uint32_t kInCell = (1u << kCellBits) - 1;
   static constexpr uint32_t kCells = 1u << (32 - kCellBits);
-  static constexpr uint32_t kCrowded = 1u << 31;  // No count is so large.
+  static constexpr uint32_t kCrowded =
+      1u << 31;  // For a cell of two steps or more.
 
   __device__ static uint32_t* Cells() {
     __shared__ uint32_t cells[kCells];
     return cells;
-  }
-  // The conversion saturates.
-  __device__ static uint32_t StepOf(const Walk& walk) {
-    return __double2uint_rz((walk.cumulative * 0x1p32).raw);
   }
 };
 

@@ -48,12 +48,33 @@ PHILOX_FORCE_INLINE F Horner(F x, const Array<T, N>& c) {
   return sum;
 }
 
+// The same as two interleaved chains, for the even and the odd powers. One long
+// chain would leave a CPU waiting on each step.
+template <typename F, typename T, int N>
+PHILOX_FORCE_INLINE F SplitHorner(F x, const Array<T, N>& c) {
+  static_assert(N % 2 == 0);
+  const F square = x * x;
+  F even = c[N - 2];
+  F odd = c[N - 1];
+  PHILOX_UNROLL
+  for (int i = N - 4; i >= 2; i -= 2) {
+    even = Fma(even, square, c[i]);
+    odd = Fma(odd, square, c[i + 1]);
+  }
+  // The largest terms come last, which keeps the error to Horner's.
+  return Fma(Fma(Fma(odd, x, even), x, c[1]), x, c[0]);
+}
+
 // kScale * P(x), where kScale is plus or minus a power of two.
 template <typename Fit, int kScale = 1, typename F>
 PHILOX_FORCE_INLINE F Polynomial(F x) {
   using T = typename F::Element;
   if constexpr (sizeof(T) == 8) {
-    return Horner(x, Doubles<Fit, kScale>());
+    if constexpr (decltype(Fit::Double())::size() >= 20) {
+      return SplitHorner(x, Doubles<Fit, kScale>());
+    } else {
+      return Horner(x, Doubles<Fit, kScale>());
+    }
   } else {
     constexpr auto kCoefficients = ScaledCoefficients<Fit, T, kScale>();
     return Horner(x, kCoefficients);
