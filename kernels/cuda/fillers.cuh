@@ -46,6 +46,30 @@ struct Tried {
 
 struct NoInputs {};
 
+// Blocks that a lane makes in one turn of its loop.
+template <typename D>
+constexpr int UnrollOf() {
+  if constexpr (kKindOf<D> != SamplerKind::kDirect) {
+    return 1;
+  } else {
+    return kPairsSlots<SamplerOf<D>> && sizeof(typename SamplerOf<D>::Word) == 4
+               ? 16
+               : 4;
+  }
+}
+
+// Thread blocks that a multiprocessor must hold, which sets a budget of
+// registers; 0 leaves that to the compiler. Gammas need more, and so do the
+// coefficients of doubles.
+template <typename D>
+constexpr int ResidentsOf() {
+  if constexpr (kKindOf<D> == SamplerKind::kDirect) {
+    return sizeof(typename SamplerOf<D>::Word) == 8 ? 4 : 0;
+  } else {
+    return kGuesses<SamplerOf<D>> && kIsFloat<typename D::Value> ? 4 : 6;
+  }
+}
+
 template <typename D>
 struct FillerBase {
   using Value = typename D::Value;
@@ -53,15 +77,8 @@ struct FillerBase {
   static constexpr bool kDefers = kKindOf<D> == SamplerKind::kRetrying;
   static constexpr bool kFailsRarely = false;
   static constexpr bool kReadsArrays = false;
-  static constexpr int kUnroll = kKindOf<D> != SamplerKind::kDirect ? 1
-                                 : kPairsSlots<SamplerOf<D>>        ? 16
-                                                                    : 4;
-  // Thread blocks that a multiprocessor must hold, which limits registers; 0
-  // leaves that to the compiler.
-  static constexpr int kResidents = kKindOf<D> == SamplerKind::kDirect ? 0
-                                    : kGuesses<SamplerOf<D>> && kIsFloat<Value>
-                                        ? 4
-                                        : 6;
+  static constexpr int kUnroll = UnrollOf<D>();
+  static constexpr int kResidents = ResidentsOf<D>();
 
   // Every thread of the block calls this first.
   __device__ void SetUp() const {}

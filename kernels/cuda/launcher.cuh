@@ -57,11 +57,12 @@ void LaunchFill(const void* erased, const DeviceFill& fill, FillKernel kernel,
 
 // Launchers::best_rounds, as measured on an H100.
 template <typename D>
-inline constexpr unsigned kBestRounds = kIsRawBits<D>           ? 8
-                                        : kIsSame<D, Bernoulli> ? 48
-                                                                : 32;
+inline constexpr unsigned kBestRounds =
+    kIsRawBits<D>                                                 ? 8
+    : kKindOf<D> == SamplerKind::kDirect || kIsSame<D, Bernoulli> ? 48
+                                                                  : 32;
 template <typename T>
-inline constexpr unsigned kBestRounds<Uniform<T>> = sizeof(T) >= 4 ? 8 : 32;
+inline constexpr unsigned kBestRounds<Uniform<T>> = sizeof(T) >= 4 ? 8 : 48;
 template <typename T>
 inline constexpr unsigned kBestRounds<UniformPositive<T>> = 8;
 template <typename T>

@@ -85,13 +85,18 @@ __device__ __forceinline__ void FillBatch(const F& filler, const Batch& batch,
           source(block_of(round, b), product + b * CounterLine::kStep),
           inputs[b]);
       chunk.values[b] = tried.values;
-      bits |= (R::kValuesPerBit == 1 ? tried.failed : min(tried.failed, 1u))
-              << b * F::kK / R::kValuesPerBit;
+      if constexpr (F::kFailsRarely) {
+        bits |= tried.failed;
+      } else {
+        bits |= (R::kValuesPerBit == 1 ? tried.failed : min(tried.failed, 1u))
+                << b * F::kK / R::kValuesPerBit;
+      }
     }
     *mine = chunk;
     mine += kWarpSize;
     product += R::kRoundBlocks * CounterLine::kStep;
-    failed = failed << R::kBitsPerRound | bits;
+    failed =
+        failed << R::kBitsPerRound | (F::kFailsRarely ? min(bits, 1u) : bits);
   }
 
   if constexpr (F::kDefers) {

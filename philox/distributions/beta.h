@@ -52,8 +52,8 @@ struct Beta {
       const U rest = kGuess ? ~Word{0} : words() == 5 ? w[4] : w[2];
       const U test = (w[1] & kLent) << kToTop | rest >> 7;
       const auto z = internal::BoxMuller(w[0], (w[1] & ~kLent) | 0x80);
-      const F first = a.Propose(z[0]);
-      const F second = b.Propose(z[1]);
+      const F first = a.template Propose<kGuess>(z[0]);
+      const F second = b.template Propose<kGuess>(z[1]);
       // One test serves both, since chances multiply.
       typename F::Mask accepted;
       if constexpr (kGuess) {

@@ -35,10 +35,10 @@ struct GammaCore {
     return core;
   }
 
-  // A y of -1 or less is held just above, where it is always rejected.
-  template <typename F>
+  // A y of -1 or less is always rejected. Cost needs it held just above.
+  template <bool kGuess, typename F>
   PHILOX_FORCE_INLINE F Propose(F z) const {
-    return AtLeast(z * c, math::Format<T>::kEpsilon / 2 - 1);
+    return kGuess ? z * c : AtLeast(z * c, math::Format<T>::kEpsilon / 2 - 1);
   }
 
   // A proposal is accepted if an exponential variate is above its cost.
@@ -70,7 +70,7 @@ struct GammaCore {
   PHILOX_FORCE_INLINE Trial<typename U::Float> Try(
       const AttemptWords<U, kMaxWords, kGuess>& w) const {
     const auto [z, holds] = NormalVariate<kGuess>(w[0]);
-    const auto y = Propose(z);
+    const auto y = Propose<kGuess>(z);
     if constexpr (kGuess) {
       return {y, Clears(w[1], RoughCost(y), y) && holds};
     } else {

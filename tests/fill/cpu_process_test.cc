@@ -1,6 +1,7 @@
 // CPU fills among whatever else a process does: threads, fork(), OpenMP, and
 // changed floating-point modes.
 
+#include <pthread.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -51,6 +52,29 @@ TEST(Threads, StreamingStoresGiveTheSameBytesAtAnyAlignment) {
   for (size_t i = 0; i < x.size() - 4; i += i < 9000 ? 1 : 61) {
     ASSERT_EQ(x[3 + i], ValueAt(Bits<uint8_t>{}, kSeed, i));
   }
+}
+
+TEST(Threads, NeedNoMoreStackThanTheManualSays) {
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+  GTEST_SKIP() << "skipped: a sanitizer takes stack of its own";
+#endif
+  const auto fills = [](void* out) -> void* {
+    auto& x = *static_cast<std::vector<double>*>(out);
+    cpu::FillAt(Beta<double>{0.5, 0.5}, kSeed, x, {}, {1});
+    cpu::FillAt(Dropout<double>{x, 0.5}, kSeed, x, {}, {1});
+    return nullptr;
+  };
+  std::vector<double> x(100000);
+  std::vector<double> expected = x;
+  fills(&expected);
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  ASSERT_EQ(pthread_attr_setstacksize(&attributes, 192 << 10), 0);
+  pthread_t thread;
+  ASSERT_EQ(pthread_create(&thread, &attributes, fills, &x), 0);
+  pthread_join(thread, nullptr);
+  pthread_attr_destroy(&attributes);
+  EXPECT_EQ(x, expected);
 }
 
 TEST(Threads, NeverDrawTheSameBlockFromASharedState) {
