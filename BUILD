@@ -22,11 +22,6 @@ alias(
     actual = "//state_io",
 )
 
-alias(
-    name = "device_backup",
-    actual = "//state_io:device_backup",
-)
-
 exports_files(
     [
         "README.md",

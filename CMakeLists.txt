@@ -1,7 +1,7 @@
 # Builds and installs the library. Tests, examples and benchmarks are Bazel's.
 
 cmake_minimum_required(VERSION 3.24)
-project(philox VERSION 0.1.0 LANGUAGES CXX)
+project(philox VERSION 1.0.0 LANGUAGES CXX)
 
 include(CheckLanguage)
 include(GNUInstallDirs)
@@ -40,7 +40,7 @@ philox_library(cpu kernels/cpu/*.cc)
 target_compile_options(philox_cpu PRIVATE -ffp-contract=off -Wno-psabi)
 target_link_libraries(philox_cpu PUBLIC philox::kernels PRIVATE hwy::hwy)
 
-philox_library(state_io state_io/*.cc EXCLUDE device_backup)
+philox_library(state_io state_io/*.cc)
 philox_use_xxhash(philox_state_io)
 target_link_libraries(philox_state_io PUBLIC philox::core)
 

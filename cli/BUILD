@@ -114,6 +114,7 @@ philox_library(
         "show_command.cc",
         "skip_command.cc",
         "split_command.cc",
+        "standard_streams.cc",
         "state_file.cc",
         "state_file.h",
         "stream_command.cc",
@@ -121,6 +122,7 @@ philox_library(
     hdrs = [
         "commands.h",
         "interrupt.h",
+        "standard_streams.h",
     ],
     deps = [
         ":all_devices",

@@ -1,3 +1,5 @@
+#include <unistd.h>
+
 #include <algorithm>
 #include <cinttypes>
 #include <cstdint>
@@ -17,6 +19,7 @@
 #include "cli/npy.h"
 #include "cli/parse.h"
 #include "cli/progress.h"
+#include "cli/standard_streams.h"
 #include "cli/state_file.h"
 #include "philox/kernels/refuse.h"
 #include "philox/state_io/atomic_file.h"
@@ -95,7 +98,7 @@ Result Generate(const Recipe& recipe, const State& state, uint64_t total_rows,
     done += rows.count;
     progress.Show(static_cast<double>(done) / static_cast<double>(total_rows));
   }
-  if (file != nullptr) file->Commit();
+  if (file != nullptr) file->Sync();
   return {hash.Digest(), fill_seconds, progress.ElapsedSeconds()};
 }
 
@@ -119,49 +122,55 @@ void RunFill(const MenuItem& item, const FillFlags& flags) {
   const std::unique_ptr<Device> device =
       flags.device == "cuda" ? OpenCuda() : OpenCpu({flags.threads});
 
+  // Whatever can fail comes before the output and the state are put in place.
   State start;
-  Result result = {};
   const auto write_array = [&] {
     DeferInterrupts();
+    // Not sooner: the state's own draft is one too.
+    if (flags.out && internal::IsCheckpointFile(*flags.out)) {
+      internal::Refuse("--out ", *flags.out, " is a state file");
+    }
+    const bool to_stdout = flags.out && IsStandardOutput(*flags.out);
     std::optional<internal::AtomicFile> file;
-    if (flags.out) {
-      const std::string header = NpyHeader(element, shape);
+    if (to_stdout) {
+      file.emplace(*flags.out, STDOUT_FILENO);
+    } else if (flags.out) {
       file.emplace(*flags.out, WaitNotice(*flags.out));
+    }
+    if (file) {
+      const std::string header = NpyHeader(element, shape);
       file->ExpectSize(header.size() + size * element.size);
       file->Write(header.data(), header.size());
     }
-    result = Generate(recipe, start, rows, *device, file ? &*file : nullptr);
+    const Result result =
+        Generate(recipe, start, rows, *device, file ? &*file : nullptr);
+    const double gigabytes = static_cast<double>(size * element.size) / 1e9;
+    std::fprintf(to_stdout ? stderr : stdout,
+                 "values  %" PRIu64
+                 " %s %s\n"
+                 "from    %s\n"
+                 "device  %s\n"
+                 "speed   %.2f GB/s to generate; %.3f s in all\n"
+                 "xxh3    %s\n",
+                 size, std::string(NameOf(element.dtype)).c_str(),
+                 item.name.c_str(), ToText(start).c_str(),
+                 device->Describe().c_str(),
+                 size == 0 ? 0 : gigabytes / result.fill_seconds,
+                 result.total_seconds, result.digest.c_str());
+    FlushOutput();
+    if (file) file->Commit();
   };
   if (flags.seed) {
     start = ParseSeed("--seed", *flags.seed);
-    write_array();
-  } else {
-    if (flags.out && flags.state.IsAt(*flags.out)) {
-      internal::Refuse("--out ", *flags.out, " is the state file");
-    }
-    flags.state.Update(
-        [&](Checkpoint& checkpoint) {
-          State& saved = flags.state.Select(checkpoint);
-          start = saved;
-          saved = Skip(start, blocks);
-        },
-        /*before_commit=*/write_array);
+    return write_array();
   }
-
-  // The report stays out of an array that goes to standard output.
-  const double gigabytes = static_cast<double>(size * element.size) / 1e9;
-  std::fprintf(flags.out == "/dev/stdout" ? stderr : stdout,
-               "values  %" PRIu64
-               " %s %s\n"
-               "from    %s\n"
-               "device  %s\n"
-               "speed   %.2f GB/s to generate; %.3f s in all\n"
-               "xxh3    %s\n",
-               size, std::string(NameOf(element.dtype)).c_str(),
-               item.name.c_str(), ToText(start).c_str(),
-               device->Describe().c_str(),
-               size == 0 ? 0 : gigabytes / result.fill_seconds,
-               result.total_seconds, result.digest.c_str());
+  flags.state.Update(
+      [&](Checkpoint& checkpoint) {
+        State& saved = flags.state.Select(checkpoint);
+        start = saved;
+        saved = Skip(start, blocks);
+      },
+      /*before_commit=*/write_array);
 }
 
 void AddItem(const MenuItem& item, CLI::App& fill) {

@@ -1,16 +1,16 @@
-#include <unistd.h>
-
-#include <cerrno>
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
 #include <exception>
 #include <filesystem>
+#include <new>
+#include <stdexcept>
 #include <string>
-#include <system_error>
+#include <vector>
 
 #include "cli/commands.h"
 #include "cli/interrupt.h"
+#include "cli/standard_streams.h"
 
 namespace {
 
@@ -42,17 +42,26 @@ int Run(int argc, char** argv) {
   philox::cli::AddSplitCommand(app);
   philox::cli::AddSelftestCommand(app);
   RefuseEmptyValues(app);
-  CLI11_PARSE(app, argc, argv);
-  if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
-    throw std::system_error(errno, std::generic_category(),
-                            "cannot write to standard output");
+  int status = 0;
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    // For a mistyped command, CLI11 would only say that one is required.
+    const std::vector<std::string> unknown = app.remaining(true);
+    if (error.get_name() == "RequiredError" && !unknown.empty()) {
+      throw std::invalid_argument("'" + unknown[0] +
+                                  "' is not known here; --help lists what is");
+    }
+    status = app.exit(error);
   }
-  return 0;
+  philox::cli::FlushOutput();
+  return status;
 }
 
 }  // namespace
 
 int main(int argc, char** argv) {
+  philox::cli::HoldClosedStreams();
   // A closed pipe or a file size limit becomes an error that names its file.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
@@ -60,6 +69,8 @@ int main(int argc, char** argv) {
     return Run(argc, argv);
   } catch (const philox::cli::Interrupted& interrupted) {
     std::raise(interrupted.signal);
+  } catch (const std::bad_alloc&) {
+    std::fputs("philox: out of memory\n", stderr);
   } catch (const std::exception& error) {
     std::fprintf(stderr, "philox: %s\n", error.what());
   }

@@ -165,6 +165,11 @@ std::vector<uint64_t> ParseShape(std::string_view flag, std::string_view text) {
       R"((?:0|[1-9][\d_]*(?:(?:(?:\.\d+)?e\+?|\^|\*\*)\d+)?))";
   const std::string list = size + R"((?:(?:\s*[,x*]\s*|\s+))" + size + ")*,?";
   const std::string bracketed = R"([(\[]\s*(?:)" + list + R"()?\s*[)\]])";
+  if (std::regex_search(plain, std::regex(R"(^[(\[\s]*0x|[,\s]0x)"))) {
+    Refuse(flag, " '", text,
+           "' could be hexadecimal or have a size of 0; give decimal sizes "
+           "between commas");
+  }
   if (!std::regex_match(plain, std::regex(list + "|" + bracketed))) {
     Refuse(flag, " must be sizes between commas, such as 4096,4096, with no ",
            "thousands separator, but is '", text, "'");

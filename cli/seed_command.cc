@@ -4,6 +4,7 @@
 
 #include "cli/commands.h"
 #include "cli/parse.h"
+#include "cli/standard_streams.h"
 #include "cli/state_file.h"
 #include "philox/entropy.h"
 #include "philox/kernels/refuse.h"
@@ -30,15 +31,21 @@ State MakeState(const SeedFlags& flags) {
       "seed needs a number, a state's text, --phrase or --entropy");
 }
 
-void Save(const State& state, const std::string& path, const SeedFlags& flags) {
+// It prints before it saves, so that a run that fails has changed nothing.
+void RunSeed(const SeedFlags& flags) {
+  const State state = MakeState(flags);
+  const auto print = [&] {
+    PrintState(state);
+    FlushOutput();
+  };
+  if (!flags.path) return print();
+  const std::string& path = *flags.path;
   const std::string name = flags.name.value_or(kDefaultName);
   if (flags.force && !flags.name) {
-    SaveCheckpoint(path, {{name, state}});
-    return;
+    print();
+    return SaveCheckpoint(path, {{name, state}});
   }
-  UpdateOptions options;
-  options.create = true;
-  options.on_wait = WaitNotice(path);
+  const UpdateOptions options = {/*create=*/true, WaitNotice(path), print};
   const auto add = [&](Checkpoint& checkpoint) {
     const auto& entries = checkpoint.entries();
     if (flags.name ? entries.count(name) != 0 && !flags.force
@@ -51,12 +58,6 @@ void Save(const State& state, const std::string& path, const SeedFlags& flags) {
     checkpoint.Set(name, state);
   };
   UpdateCheckpoint(path, add, options);
-}
-
-void RunSeed(const SeedFlags& flags) {
-  const State state = MakeState(flags);
-  if (flags.path) Save(state, *flags.path, flags);
-  PrintState(state);
 }
 
 }  // namespace

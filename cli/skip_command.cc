@@ -4,6 +4,7 @@
 
 #include "cli/commands.h"
 #include "cli/parse.h"
+#include "cli/standard_streams.h"
 #include "cli/state_file.h"
 #include "philox/kernels/refuse.h"
 
@@ -24,11 +25,16 @@ void RunSkip(const SkipFlags& flags) {
       ParseCount("the number of blocks", flags.blocks.value_or("0")),
       ParseCount("--subsequences", flags.subsequences.value_or("0"))};
   State moved;
-  flags.file.Update([&](Checkpoint& checkpoint) {
-    State& saved = flags.file.Select(checkpoint);
-    moved = saved = Skip(saved, blocks);
-  });
-  PrintState(moved);
+  flags.file.Update(
+      [&](Checkpoint& checkpoint) {
+        State& saved = flags.file.Select(checkpoint);
+        moved = saved = Skip(saved, blocks);
+      },
+      /*before_commit=*/
+      [&] {
+        PrintState(moved);
+        FlushOutput();
+      });
 }
 
 }  // namespace

@@ -7,6 +7,7 @@
 
 #include "cli/commands.h"
 #include "cli/parse.h"
+#include "cli/standard_streams.h"
 #include "cli/state_file.h"
 #include "philox/children.h"
 #include "philox/kernels/refuse.h"
@@ -40,6 +41,7 @@ void RunSplit(const SplitFlags& flags) {
   });
   // Only now that the parent has moved on, so no run prints them again.
   for (const State& child : children) PrintState(child);
+  FlushOutput("the parent has advanced, but its children could not be printed");
 }
 
 }  // namespace

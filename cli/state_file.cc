@@ -2,9 +2,7 @@
 
 #include <cstdint>
 #include <cstdio>
-#include <filesystem>
 #include <stdexcept>
-#include <system_error>
 #include <utility>
 #include <variant>
 #include <vector>
@@ -24,11 +22,6 @@ CLI::Option* StateFile::AddFlags(CLI::App& app, const char* flag,
   app.add_option("--index", index, "Which state, if the entry is an array")
       ->needs(file);
   return file;
-}
-
-bool StateFile::IsAt(const std::string& other_path) const {
-  std::error_code missing;
-  return std::filesystem::equivalent(path, other_path, missing);
 }
 
 std::string StateFile::SelectName(const Checkpoint& checkpoint) const {

@@ -24,8 +24,6 @@ struct StateFile {
   // Adds --name, --index and `flag`, which takes the path and is returned.
   CLI::Option* AddFlags(CLI::App& app, const char* flag, const char* help);
 
-  bool IsAt(const std::string& other_path) const;
-
   // The entry that the flags mean: without --name, the only one or the default.
   std::string SelectName(const Checkpoint& checkpoint) const;
   State& Select(Checkpoint& checkpoint) const;

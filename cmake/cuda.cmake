@@ -7,8 +7,7 @@ endif()
 enable_language(CUDA)
 find_package(CUDAToolkit REQUIRED)
 
-philox_library(cuda kernels/cuda/*.cc kernels/cuda/*.cu state_io/device_backup.cc
-  EXCLUDE catalog_part)
+philox_library(cuda kernels/cuda/*.cc kernels/cuda/*.cu EXCLUDE catalog_part)
 target_link_libraries(philox_cuda PUBLIC philox::kernels CUDA::cudart_static)
 
 # As many as kCatalogParts.

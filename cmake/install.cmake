@@ -12,7 +12,7 @@ if(PHILOX_COMMAND)
 endif()
 
 configure_file(cmake/philox-config.cmake.in philox-config.cmake @ONLY)
-write_basic_package_version_file(philox-config-version.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(philox-config-version.cmake COMPATIBILITY SameMajorVersion)
 install(
   FILES "${PROJECT_BINARY_DIR}/philox-config.cmake" "${PROJECT_BINARY_DIR}/philox-config-version.cmake"
   DESTINATION "${package_dir}")

@@ -1,6 +1,6 @@
 load("@rules_shell//shell:sh_test.bzl", "sh_test")
 load("//bazel:python_test.bzl", "python_test")
-load("//bazel:rules.bzl", "philox_example")
+load("//bazel:rules.bzl", "if_cuda", "philox_example")
 
 philox_example(
     name = "monte_carlo",
@@ -28,7 +28,7 @@ philox_example(
 sh_test(
     name = "lattice_test",
     srcs = ["lattice_test.sh"],
-    args = ["$(rootpath :lattice)"],
+    args = ["$(rootpath :lattice)"] + if_cuda(["with_cuda"]),
     data = [":lattice"],
 )
 

@@ -17,10 +17,10 @@ expected=$(run 1 cpu 3)
 [[ $expected == field\ * && $(run 1 cpu 2) != "$expected" ]]
 
 devices=(cpu)
-if nvidia-smi >/dev/null 2>&1; then
+if [[ ${2-} == with_cuda ]] && nvidia-smi >/dev/null 2>&1; then
   devices+=(cuda)
 else
-  echo "cuda skipped: there is no GPU"
+  echo "cuda skipped: there is no GPU, or the build has no CUDA"
 fi
 for device in "${devices[@]}"; do
   for ranks in 1 2 4; do

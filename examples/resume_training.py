@@ -60,7 +60,9 @@ def train(checkpoint: Path, until: int) -> None:
             print(f"{checkpoint.stem}: step {step}, loss {loss.item():.6f}", flush=True)
 
     progress = {"model": model.state_dict(), "optimizer": optimizer.state_dict()}
-    torch.save({"root": root, "step": until, **progress}, checkpoint)
+    draft = checkpoint.with_suffix(".draft")  # So that a kill leaves the old one whole.
+    torch.save({"root": root, "step": until, **progress}, draft)
+    draft.replace(checkpoint)
 
 
 def compare(folder: Path) -> None:

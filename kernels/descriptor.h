@@ -42,7 +42,6 @@ struct Descriptor {
   ElementType value;
   int values_per_block;
   uint32_t blocks_per_element;
-  size_t size;  // Of the distribution's struct.
   std::vector<ParameterInfo> parameters;
   Faults (*find_faults)(const void* distribution);
   void (*set_defaults)(void* distribution);
@@ -129,7 +128,6 @@ Descriptor MakeDescriptor() {
           kElementType<typename D::Value>,
           kValuesPerBlock<D>,
           kBlocksPerElement<D>,
-          sizeof(D),
           {list.found.begin(), list.found.begin() + list.count},
           FindFaults<D>,
           [](void* distribution) { new (distribution) D{}; }};

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "philox/draw.h"
+#include "philox/kernels/region.h"
 #include "philox/kernels/state_input.h"
 #include "philox/kernels/state_ref.h"
 #include "philox/state.h"
@@ -23,7 +24,8 @@ State Skip(HostState state, Uint128 blocks);
 template <typename D>
 [[nodiscard]] State Reserve(const D& distribution, uint64_t elements,
                             HostState state) {
-  return Skip(state, BlocksFor(distribution, elements));
+  return Skip(state, BlocksFor(distribution,
+                               internal::CheckedSize("elements", elements)));
 }
 
 // Writes new states to `children`, and advances `parent` by one block.

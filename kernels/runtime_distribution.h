@@ -1,6 +1,7 @@
 // A distribution chosen by name at run time, for front ends.
 //
-//   philox::RuntimeDistribution normal("normal", philox::DType::kFloat32);
+//   philox::RuntimeDistribution normal(
+//       philox::FindInCatalog("normal", philox::DType::kFloat32));
 //   normal.Set(normal.IndexOf("scale"), 0.02f);
 
 #ifndef PHILOX_KERNELS_RUNTIME_DISTRIBUTION_H_
@@ -26,8 +27,6 @@ class RuntimeDistribution {
   explicit RuntimeDistribution(const Descriptor& type) : type_(&type) {
     type.set_defaults(bytes_);
   }
-  RuntimeDistribution(std::string_view name, DType dtype)
-      : RuntimeDistribution(FindInCatalog(name, dtype)) {}
 
   const Descriptor& type() const { return *type_; }
   size_t IndexOf(std::string_view parameter) const;

@@ -25,12 +25,21 @@ bool IsAt(const FileDescriptor& file, const fs::path& path) {
          opened.st_dev == named.st_dev && opened.st_ino == named.st_ino;
 }
 
+// As far as this user may: only root can give a file away.
+void CopyAccess(const struct stat& from, const FileDescriptor& to) {
+  for (const uid_t owner : {from.st_uid, geteuid()}) {
+    if (fchown(to.get(), owner, from.st_gid) == 0) break;
+  }
+  fchmod(to.get(), from.st_mode & 0777);
+}
+
 }  // namespace
 
 AtomicFile::AtomicFile(fs::path path, std::function<void()> on_wait)
     : path_(std::move(path)) {
   struct stat old = {};
   const bool exists = stat(path_.c_str(), &old) == 0;
+  if (!exists && errno != ENOENT) Fail(errno);
   if (exists && !S_ISREG(old.st_mode)) {
     file_ = FileDescriptor(path_, O_WRONLY);
     if (!file_) Fail(errno);
@@ -39,12 +48,20 @@ AtomicFile::AtomicFile(fs::path path, std::function<void()> on_wait)
   if (!path_.has_filename()) Fail(ENOENT);
   // A rename would replace a file that its owner has made read-only.
   if (exists && access(path_.c_str(), W_OK) != 0) Fail(errno);
-  target_ = exists ? fs::canonical(path_) : fs::absolute(path_);
+  // Link by link, since the last may name a file that is yet to be made.
+  for (target_ = fs::absolute(path_); fs::is_symlink(target_);) {
+    target_ = target_.parent_path() / fs::read_symlink(target_);
+  }
   draft_ = target_.parent_path() /
            ("." + target_.filename().string().substr(0, kMaxStem) + ".draft");
   while (!TryToClaimDraft(on_wait)) {
   }
-  if (exists) fchmod(file_.get(), old.st_mode & 0777);
+  if (exists) CopyAccess(old, file_);
+}
+
+AtomicFile::AtomicFile(fs::path path, int descriptor)
+    : path_(std::move(path)), file_(descriptor) {
+  if (!file_) Fail(errno);
 }
 
 // The lock is on the draft and not on the file, which may not exist yet. Only

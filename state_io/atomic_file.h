@@ -24,6 +24,8 @@ class AtomicFile {
   // Calls `on_wait` if it has to wait for another writer.
   explicit AtomicFile(std::filesystem::path path,
                       std::function<void()> on_wait = nullptr);
+  // Writes directly to an open descriptor, which errors call `path`.
+  AtomicFile(std::filesystem::path path, int descriptor);
   // Without a Commit(), leaves no trace.
   ~AtomicFile();
 

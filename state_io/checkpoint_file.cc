@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <stdexcept>
 #include <string>
 #include <system_error>
 
@@ -43,9 +44,27 @@ void Write(const Checkpoint& checkpoint, internal::AtomicFile& file) {
   file.Write(bytes.data(), bytes.size());
 }
 
+// A pipe would hang a save, and a device would lose it.
+void CheckSavable(const fs::path& path) {
+  if (std::error_code ignored; fs::is_other(path, ignored)) {
+    throw std::invalid_argument("cannot save to " + path.string() +
+                                ": it is not a regular file");
+  }
+}
+
 }  // namespace
 
+bool internal::IsCheckpointFile(const fs::path& path) {
+  if (std::error_code ignored; !fs::is_regular_file(path, ignored))
+    return false;
+  const FileDescriptor file(path, O_RDONLY);
+  std::string start;
+  if (file) ReadUpTo(file, path, kCheckpointMagic.size(), start);
+  return start == kCheckpointMagic;
+}
+
 void SaveCheckpoint(const fs::path& path, const Checkpoint& checkpoint) {
+  CheckSavable(path);
   internal::AtomicFile file(path);
   Write(checkpoint, file);
   file.Commit();
@@ -71,10 +90,8 @@ Checkpoint LoadCheckpoint(const fs::path& path) {
 void UpdateCheckpoint(const fs::path& path,
                       const std::function<void(Checkpoint&)>& change,
                       const UpdateOptions& options) {
-  // Opening a pipe to write would hang. Loading it says what is wrong.
-  if (std::error_code ignored; fs::is_other(path, ignored)) {
-    LoadCheckpoint(path);
-  }
+  if (!change) throw std::invalid_argument("change is null");
+  CheckSavable(path);
   internal::AtomicFile file(path, options.on_wait);
   Checkpoint checkpoint =
       options.create && !fs::exists(path) ? Checkpoint() : LoadCheckpoint(path);

@@ -53,6 +53,12 @@ void UpdateCheckpoint(const std::filesystem::path& path,
                       const std::function<void(Checkpoint&)>& change,
                       const UpdateOptions& options = {});
 
+namespace internal {
+
+// Whether there is a file that starts as a checkpoint does, whole or not.
+bool IsCheckpointFile(const std::filesystem::path& path);
+
+}  // namespace internal
 }  // namespace philox
 
 #endif  // PHILOX_STATE_IO_CHECKPOINT_FILE_H_

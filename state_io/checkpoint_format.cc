@@ -14,14 +14,12 @@ namespace {
 
 using std::to_string;
 
-// As in PNG, a transfer that changes line ends or drops bit 7 breaks it.
-constexpr std::string_view kMagic = "\x89PHX\r\n\x1a\n";
 constexpr uint64_t kFormatVersion = 1;
 constexpr size_t kChecksumSize = sizeof(uint64_t);
 // In place of an array's length.
 constexpr uint32_t kOneState = UINT32_MAX;
 
-static_assert(kMagic.size() + 2 * sizeof(uint64_t) + kStreamTagSize ==
+static_assert(kCheckpointMagic.size() + 2 * sizeof(uint64_t) + kStreamTagSize ==
               kCheckpointHeaderSize);
 static_assert(kMaxCheckpointSize / kStateSize < kOneState);
 
@@ -74,7 +72,7 @@ std::string EncodeCheckpoint(const Checkpoint& checkpoint) {
     throw std::invalid_argument("the checkpoint takes " + PastTheLimit(size));
   }
   WireWriter out(size);
-  out.PutBytes(kMagic);
+  out.PutBytes(kCheckpointMagic);
   out.Put(kFormatVersion);
   out.Put(size);
   out.PutStreamTag();
@@ -90,11 +88,12 @@ std::string EncodeCheckpoint(const Checkpoint& checkpoint) {
 void CheckCheckpointHeader(std::string_view start, uint64_t size,
                            std::string_view name) {
   if (size == 0) Reject(name, "it is empty");
-  if (start.substr(0, kMagic.size()) != kMagic.substr(0, start.size())) {
+  if (start.substr(0, kCheckpointMagic.size()) !=
+      kCheckpointMagic.substr(0, start.size())) {
     Reject(name, "it is not a philox checkpoint");
   }
   WireReader in(start, name);
-  in.TakeBytes(kMagic.size());
+  in.TakeBytes(kCheckpointMagic.size());
   CheckVersion(name, "format", in.Take<uint64_t>(), kFormatVersion);
   const auto declared = in.Take<uint64_t>();
   if (declared != size) {

@@ -12,6 +12,9 @@
 
 namespace philox::internal {
 
+// As in PNG, a transfer that changes line ends or drops bit 7 breaks it.
+inline constexpr std::string_view kCheckpointMagic = "\x89PHX\r\n\x1a\n";
+
 inline constexpr size_t kCheckpointHeaderSize = 40;
 // About 178 million states.
 inline constexpr uint64_t kMaxCheckpointSize = uint64_t{1} << 32;

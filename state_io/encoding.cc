@@ -91,6 +91,7 @@ StateBytes ToBytes(const State& state) {
 
 State StateFromBytes(const void* bytes, size_t size) {
   constexpr std::string_view kSubject = "a state from bytes";
+  if (bytes == nullptr && size != 0) Reject(kSubject, "they are null");
   if (size != sizeof(StateBytes)) {
     Reject(kSubject, "it takes " + std::to_string(sizeof(StateBytes)) +
                          " of them, but there are " + std::to_string(size));

@@ -4,7 +4,9 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include <cerrno>
 #include <filesystem>
+#include <string>
 #include <utility>
 
 namespace philox::internal {
@@ -14,8 +16,16 @@ class FileDescriptor {
  public:
   FileDescriptor() = default;
   // On failure the result is false, and errno says why.
-  FileDescriptor(const std::filesystem::path& path, int flags)
-      : number_(open(path.c_str(), flags | O_CLOEXEC, 0666)) {}
+  FileDescriptor(const std::filesystem::path& path, int flags) {
+    errno = EINVAL;
+    if (path.native().find('\0') != std::string::npos) return;
+    number_ = open(path.c_str(), flags | O_CLOEXEC, 0666);
+    // In the place of a closed standard stream, the file would get its text.
+    if (*this && number_ <= STDERR_FILENO) *this = FileDescriptor(number_);
+  }
+  // A copy of an open descriptor.
+  explicit FileDescriptor(int number)
+      : number_(fcntl(number, F_DUPFD_CLOEXEC, STDERR_FILENO + 1)) {}
   ~FileDescriptor() {
     if (*this) close(number_);
   }

@@ -16,6 +16,7 @@
 
 #include "philox/draw.h"
 #include "philox/kernels/cuda/error.h"  // IWYU pragma: export
+#include "philox/kernels/region.h"
 #include "philox/kernels/state_ref.h"
 #include "philox/state.h"
 
@@ -54,7 +55,9 @@ void ReserveBlocks(Uint128 blocks, DeviceState state, DeviceState snapshot,
 template <typename D>
 void Reserve(const D& distribution, uint64_t elements, DeviceState state,
              DeviceState snapshot, cudaStream_t stream) {
-  ReserveBlocks(BlocksFor(distribution, elements), state, snapshot, stream);
+  ReserveBlocks(
+      BlocksFor(distribution, internal::CheckedSize("elements", elements)),
+      state, snapshot, stream);
 }
 
 // Writes philox::FoldIn of `parent` to `child`, which may be the same state.

@@ -16,8 +16,7 @@ constexpr uint64_t kMinRunRounds = 4;      // Shorter runs cost too much set-up.
 constexpr uint64_t kCoalescedThreads = 8;  // A cache line of 16-byte stores.
 constexpr uint64_t kLoneBlockWork = 2;     // Blocks a thread, to save a launch.
 constexpr uint64_t kMaxGeneralWork = 16;   // Blocks a thread in a large fill.
-constexpr unsigned kMaxCluster =
-    8;  // Thread blocks, on any card that has them.
+constexpr unsigned kMaxCluster = 8;        // Thread blocks, on any whole card.
 // Past this many, a second launch hides behind the first.
 constexpr uint64_t kMaxFlatBlocks = 1 << 19;
 
@@ -101,7 +100,7 @@ bool RunFlat(const Plan& plan, const StateInput& state, const Launchers& launch,
   const auto run = [&](Grid grid, bool advance, Team team = Team::kNone) {
     flat.advance = advance ? plan.blocks : 0;
     flat.team = grid.team = team;
-    grid.early = device.hopper;
+    grid.early = device.hopper && team != Team::kCooperative;
     launch.flat(distribution, flat, grid, stream);
     return advance;
   };
@@ -110,18 +109,19 @@ bool RunFlat(const Plan& plan, const StateInput& state, const Launchers& launch,
       std::min(grid, 2 * kFlatResidents * device.multiprocessors);
   if (!state.advance) return run(one_wave, false);
   if (grid <= kLoneBlockWork) return run(1, true);
-  if (device.hopper && grid <= kLoneBlockWork * kMaxCluster) {
-    return run(std::min(grid, kMaxCluster), true, Team::kCluster);
-  }
-  // In a graph, a second kernel costs no more than a cooperative launch does.
+  // In a graph, a second kernel costs no more than a team does.
   if (stream.capturing()) return run(one_wave, false);
   try {
+    if (device.hopper && grid <= kLoneBlockWork * kMaxCluster) {
+      return run(std::min(grid, kMaxCluster), true, Team::kCluster);
+    }
     return run(std::min(grid, kFlatResidents * device.multiprocessors), true,
                Team::kCooperative);
   } catch (const cuda::Error& error) {
     // A process that has only a share of the GPU cannot keep that many
     // resident.
     if (error.code() != cudaErrorCooperativeLaunchTooLarge &&
+        error.code() != cudaErrorInvalidClusterSize &&
         error.code() != cudaErrorNotSupported) {
       throw;
     }

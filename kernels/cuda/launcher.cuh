@@ -14,8 +14,8 @@
 
 namespace philox::internal {
 
-// Another run kernel for each type would double the build, so only those whose
-// Prepare() is cheap get one for arrays.
+// Another run kernel for each type would double the build, so only those that
+// have PrepareLanes get one for arrays.
 template <typename D>
 inline constexpr bool kRunsWithArrays = kLaneParameters<D> != 0;
 

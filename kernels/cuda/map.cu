@@ -56,15 +56,17 @@ struct MapFiller : FillerBase<typename Map::Noise> {
     const uint32_t first = max(block * kK, batch.piece.skip);
     const uint32_t end =
         min((block + 1) * kK, batch.piece.skip + batch.piece.count);
-    const Position at = batch.At(first);
     if constexpr (sizeof(Inputs) * ChunkBlocks(kK * sizeof(Value)) == 16) {
-      // One load in flight is too few, so also fetch what the lane needs next.
-      asm volatile("prefetch.L2 [%0 + 1024];"
-                   :
-                   : "l"(at.parameters[kMapInput]));
+      // One load in flight is too few, so also fetch what the lane needs later.
+      constexpr uint32_t kAhead = 2 * kWarpSize * kK;
+      if (batch.Holds(first + kAhead)) {
+        asm volatile("prefetch.L2 [%0];"
+                     :
+                     : "l"(batch.At(first + kAhead).parameters[kMapInput]));
+      }
     }
-    return ReadPiece({0, first % kK, max(end, first) - first, true}, at,
-                     batch.layout);
+    return ReadPiece({0, first % kK, max(end, first) - first, true},
+                     batch.At(first), batch.layout);
   }
 
   __device__ __forceinline__ auto Try(const Source& source,

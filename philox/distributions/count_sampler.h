@@ -82,11 +82,10 @@ struct CountSampler {
   PHILOX_FORCE_INLINE Trial<U> Attempt(const AttemptWords<U, 2>& w) const {
     using F = typename U::Float;
     const F u = math::UnitOpen(w[0] << 32 | w[1]);
-    if (WalksFromZero()) return {ValueOf(walk.Past(u).count), true};
-    const auto [offset, sure] =
-        series.Round(math::NormalQuantile(u + u, Fma(u, -2, 2)), 0x1p-51);
-    U count = offset + base;
-    if (variance < kExactSeriesVariance && F::Any(!sure)) {
+    auto [count, sure] = WalksFromZero()
+                             ? Trial<U>{walk.Past(u).count, u < kLastWord}
+                             : BySeries(u);
+    if (F::Any(!sure)) {
       const F walked =
           WalkFromMode{walk.ratios, math::SignedToFloat(base)}.Invert(u);
       count =
@@ -110,6 +109,16 @@ struct CountSampler {
   }
 
  private:
+  // From here up, the rounding of a walk from zero would distort the tail.
+  static constexpr double kLastWord = 1 - 0x1p-32;
+
+  template <typename F>
+  PHILOX_FORCE_INLINE Trial<typename F::Unsigned> BySeries(F u) const {
+    const auto [offset, sure] =
+        series.Round(math::NormalQuantile(u + u, Fma(u, -2, 2)), 0x1p-51);
+    return {offset + base, sure || variance >= kExactSeriesVariance};
+  }
+
   template <typename U>
   PHILOX_FORCE_INLINE static typename U::Float UnitFrom32Bits(U word) {
     return math::FromBits(word << 20 | math::Format<double>::kOne) - 1;
@@ -120,7 +129,8 @@ struct CountSampler {
                                            typename U::Mask wanted) const {
     const auto u = UnitFrom32Bits(word);
     const auto stop = walk.Past(u, wanted);
-    return {stop.count, wanted && stop.cumulative >= u + 0x1p-32};
+    return {stop.count,
+            wanted && stop.cumulative >= u + 0x1p-32 && u < kLastWord};
   }
 
   // The error of z covers the bits that the word lacks, and rounding.

@@ -98,7 +98,8 @@ struct Lanes {
     return Of(Isa::Sqrt(a.raw));
   }
   // The one operation that differs between machines, so no value may depend on
-  // it. Within 2^-22, or 2 ULP if that is more. For floats, if kMixesWidths.
+  // it. Within 2^-22 times the larger of 1 and the result. For floats, if
+  // kMixesWidths.
   PHILOX_FORCE_INLINE friend Lanes RoughLog2(Lanes a) {
     return Of(Isa::RoughLog2(a.raw));
   }

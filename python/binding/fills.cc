@@ -8,6 +8,7 @@
 #include <unordered_map>
 
 #include "philox/kernels/cpu/fill.h"
+#include "philox/kernels/float_mode.h"
 #include "philox/kernels/runtime_distribution.h"
 #include "python/binding/bindings.h"
 #include "python/binding/call.h"
@@ -72,6 +73,7 @@ class Fill {
 };
 
 void FillDistribution(Fill& fill, const Family& family, const Values& values) {
+  const internal::DefaultFloatMode mode;  // Narrowing a parameter rounds it.
   RuntimeDistribution distribution(family.Of(fill.dtype()));
   const auto& parameters = distribution.type().parameters;
   std::unique_ptr<ParameterArrays> arrays;  // Slow to clear, and seldom needed.

@@ -3,6 +3,7 @@
 #ifndef PHILOX_PYTHON_BINDING_SCALARS_H_
 #define PHILOX_PYTHON_BINDING_SCALARS_H_
 
+#include <cmath>
 #include <limits>
 #include <type_traits>
 
@@ -63,7 +64,11 @@ T ToScalar(const char* name, nb::handle value) {
     return T(ToScalar<RealOf<T>>(name, value.attr("real")),
              ToScalar<RealOf<T>>(name, value.attr("imag")));
   } else if constexpr (internal::kIsFloat<T>) {
-    return static_cast<T>(ToDouble(name, value));
+    const double wide = ToDouble(name, value);
+    if (std::isinf(static_cast<T>(wide)) && !std::isinf(wide)) {
+      Refuse(name, " is ", Repr(value), ", which is too large for a float32");
+    }
+    return static_cast<T>(wide);
   } else {
     RefuseType(name, " has a type that Python has no numbers for");
   }

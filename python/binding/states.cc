@@ -64,6 +64,14 @@ void SkipState(nb::handle state, uint64_t low, uint64_t high,
   Run(call, skip);
 }
 
+// 0.1 names no stream, and a large float is one that has lost its last digits.
+uint64_t ToStreamNumber(const char* name, nb::handle value) {
+  if (PyFloat_Check(value.ptr())) {
+    RefuseType(name, " must be an integer, str or bytes, but is ", Repr(value));
+  }
+  return ToInteger<uint64_t>(name, value);
+}
+
 void FoldInState(nb::handle state, nb::handle data, nb::handle child) {
   Call call;
   FoldInRequest fold = {call.BorrowState("state", state, Access::kRead),
@@ -72,7 +80,7 @@ void FoldInState(nb::handle state, nb::handle data, nb::handle child) {
   if (nb::bytes name; nb::try_cast(data, name)) {
     fold.data = std::string_view(name.c_str(), name.size());
   } else {
-    fold.data = ToInteger<uint64_t>("data", data);
+    fold.data = ToStreamNumber("data", data);
   }
   Run(call, fold);
 }
@@ -88,11 +96,7 @@ Words Seed(nb::handle value) {
   if (nb::bytes bytes; nb::try_cast(value, bytes)) {
     return ToWords(State::FromBytes(bytes.c_str(), bytes.size()));
   }
-  // 0.1 is no seed, and a large float is one that has lost its last digits.
-  if (PyFloat_Check(value.ptr())) {
-    RefuseType("seed must be an integer, str or bytes, but is ", Repr(value));
-  }
-  return ToWords(State::FromSeed(ToInteger<uint64_t>("seed", value)));
+  return ToWords(State::FromSeed(ToStreamNumber("seed", value)));
 }
 
 Words TensorFlowSeed(nb::handle first, nb::handle second) {

@@ -1,6 +1,7 @@
 """The way from a public function to the extension: make the output, then fill it."""
 
 import inspect
+import math
 import operator
 import os
 import threading
@@ -10,7 +11,7 @@ from typing import Any, TypeVar, cast
 import numpy as np
 
 from philox import _core
-from philox._frameworks import dtype_name, framework_of
+from philox._frameworks import describe_parameter, dtype_name, framework_of
 from philox._types import Array, Options, Size, State
 
 Function = TypeVar("Function", bound=Callable[..., Array])
@@ -63,6 +64,8 @@ def empty_like_state(state: State, shape: tuple[int, ...], dtype: str | None = N
     """A new array of the state's kind, on its device, and by default of its type."""
     like = counter_of(state)
     words = _core.describe("state", like)[1]
+    if math.prod(shape) >= 2**59:
+        raise ValueError(f"size {shape} is more than any memory holds")
     return framework_of(like).empty(like, shape, dtype or words)
 
 
@@ -73,7 +76,10 @@ def _natural_shape(
     if (indices := options.get("indices")) is not None:
         whole = to_shape("global_shape", options.get("global_shape", ()))
         return shape_of("indices", indices) + whole[1:]
-    shapes = {n: shape_of(n, v) for n, v in zip(PARAMETER_NAMES[name], values, strict=False)}
+    parameters = zip(PARAMETER_NAMES[name], values, strict=False)
+    shapes = {
+        n: describe_parameter(n, v)[0] for n, v in parameters if not isinstance(v, int | float)
+    }
     try:
         shape = np.broadcast_shapes(*shapes.values())
     except ValueError:

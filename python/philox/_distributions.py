@@ -185,7 +185,7 @@ def integers(
     if high is None:
         low, high = 0, low
     # One past the largest value of a 64-bit type does not fit in that type.
-    if not endpoint and isinstance(high, int | np.uint64) and high in (2**63, 2**64):
+    if isinstance(high, int | np.uint64) and high in (2**63, 2**64) and not endpoint:
         high, endpoint = int(high) - 1, True
     return fill("integers", state, (low, high, endpoint), size, options)
 

@@ -56,7 +56,8 @@ class Framework:
 
     def cast(self, array: Array, dtype: str) -> Array:
         """`array`, or a copy of it, with the given type."""
-        return array.astype(dtype)
+        on_cuda = array.__dlpack_device__()[0] in _DLPACK_CUDA_DEVICES
+        return (array if on_cuda else self.to_numpy(array)).astype(dtype)
 
     def to_numpy(self, array: Array) -> np.ndarray:
         """Waits for a device array, and copies it."""
@@ -111,6 +112,9 @@ class Jax(Framework):
     """Its arrays are immutable, though their DLPack tensors do not say so."""
 
     writable = False
+
+    def to_numpy(self, array: Array) -> np.ndarray:
+        return np.asarray(array)
 
 
 class CuPy(Framework):
@@ -224,9 +228,16 @@ def _dtype_name(dtype: Any) -> str:
     return str(parsed.name)
 
 
+def describe_parameter(name: str, value: Any) -> tuple[tuple[int, ...], str, str]:
+    """Its shape, dtype and device."""
+    if value is None or isinstance(value, str | bytes):
+        raise TypeError(f"{name} must be a number or an array, but is {value!r:.60}")
+    return _core.describe(name, value)
+
+
 def convert(name: str, value: Any, dtype: str) -> Any:
     """Called by the extension to make a parameter a number or an array of `dtype`."""
-    shape, found, device = _core.describe(name, value)
+    shape, found, device = describe_parameter(name, value)
     framework = framework_of(value)
     if not shape and device == "cpu" and hasattr(value, "item"):
         return value.item()

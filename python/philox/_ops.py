@@ -5,7 +5,7 @@ from typing import Any, SupportsIndex, Unpack
 import numpy as np
 
 from philox import _core
-from philox._calls import fill, shape_of, to_count, to_shape
+from philox._calls import counter_of, fill, shape_of, to_count, to_shape
 from philox._distributions import integers
 from philox._frameworks import framework_of
 from philox._types import Array, Options, Parameter, Size, State
@@ -41,7 +41,8 @@ def permutation(
     in time that does not depend on `x`.
     """
     n, items = _population("x", x, options)
-    order = fill("permutation", state, (n,), _or_default(size, (n,), options), options)
+    whole = (*shape_of("state", counter_of(state))[:-1], n)
+    order = fill("permutation", state, (n,), _or_default(size, whole, options), options)
     return _take(items, order)
 
 
@@ -72,6 +73,17 @@ def categorical(
     return fill("categorical", state, (rows, weights is None, temperature), size, options)
 
 
+def _check_chances(p: Array, n: int) -> None:
+    shape, _, device = _core.describe("p", p)
+    if shape != (n,):
+        raise ValueError(f"p must have shape ({n},), but has shape {shape}")
+    if device == "cpu":  # To look at any other would be to wait for it.
+        wide = framework_of(p).cast(p, "float64")
+        chances = framework_of(wide).to_numpy(wide)
+        if not (chances.min() >= 0 and 0 < chances.max() < np.inf):
+            raise ValueError(f"p must be finite, at least 0 and not all 0, but is {p!r:.60}")
+
+
 def choice(
     state: State,
     a: SupportsIndex | Array,
@@ -82,14 +94,17 @@ def choice(
 ) -> Array:
     """Numbers below `a`, or rows of the array `a`, evenly or in proportion to `p`."""
     n, items = _population("a", a, options)
-    size = _or_default(size, (), options)
+    if n == 0:
+        raise ValueError("a must have at least one item")
+    if not isinstance(replace, bool | np.bool_):
+        raise TypeError(f"replace must be True or False, but is {replace!r}")
+    size = _or_default(size, shape_of("state", counter_of(state))[:-1], options)
     if p is None:
         picks = (integers if replace else permutation)(state, n, size=size, **options)
     elif not replace:
         raise ValueError("p needs replace=True")
-    elif (shape := shape_of("p", p)) != (n,):
-        raise ValueError(f"p must have shape ({n},), but has shape {shape}")
     else:
+        _check_chances(p, n)
         picks = categorical(state, size=size, weights=p, **options)
     return _take(items, picks)
 

@@ -32,6 +32,12 @@ def host_copy(name: str, state: State, *, rows: bool = False) -> NDArray[np.uint
     return words
 
 
+def _checked(path: str | PathLike[str]) -> str | PathLike[str]:
+    if not isinstance(path, str | bytes | PathLike):
+        raise TypeError(f"path must be a str or a Path, but is {path!r:.60}")
+    return path
+
+
 def to_text(state: State) -> str:
     """One line that names the algorithm, and needs no escaping in JSON or a shell."""
     return _core.to_text(host_copy("state", state).tolist())
@@ -39,6 +45,8 @@ def to_text(state: State) -> str:
 
 def from_text(text: str) -> NDArray[np.uint64]:
     """The state that `to_text` or the `philox` command printed."""
+    if not isinstance(text, str):
+        raise TypeError(f"text must be a str, but is {text!r:.60}")
     return np.array(_core.from_text(text), np.uint64)
 
 
@@ -54,7 +62,7 @@ def save(path: str | PathLike[str], states: Mapping[str, State]) -> None:
     for name, state in states.items():
         words = host_copy(f"states[{name!r}]", state, rows=True)
         entries.append((name.encode(*_NAME_ENCODING), words.tobytes(), words.ndim == 2))
-    _core.save(path, entries)
+    _core.save(_checked(path), entries)
 
 
 def load(path: str | PathLike[str]) -> dict[str, NDArray[np.uint64]]:
@@ -65,7 +73,7 @@ def load(path: str | PathLike[str]) -> dict[str, NDArray[np.uint64]]:
         ValueError: It is damaged, foreign, or from a newer version.
     """
     states = {}
-    for name, data, is_array in _core.load(path):
+    for name, data, is_array in _core.load(_checked(path)):
         words = np.frombuffer(data, np.uint64).copy()
         states[name.decode(*_NAME_ENCODING)] = words.reshape(-1, 3) if is_array else words
     return states

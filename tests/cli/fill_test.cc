@@ -205,6 +205,35 @@ TEST_F(Fill, ToAPipeKeepsItsReportOutOfTheArray) {
   EXPECT_EQ(NpyValues("x.npy"), ValuesOf(Bits<uint32_t>{}, kSeed42, 9));
 }
 
+// `out` stands for /dev/stdout, which a fault here could otherwise replace.
+TEST_F(Fill, ToRedirectedOutputAddsToIt) {
+  const std::string fill = "philox fill bits --seed 42 --shape 9 --out ";
+  Succeeds("ln -s /proc/self/fd/1 out; " + fill +
+           "x.npy; echo old >log; exec 2>errors; " + fill + "out >>log; { " +
+           fill + "out; " + fill + "out; } >both");
+  const std::string array = ReadFile("x.npy");
+  EXPECT_EQ(ReadFile("log"), "old\n" + array);
+  EXPECT_EQ(ReadFile("both"), array + array);
+}
+
+TEST_F(Fill, NeverOverwritesAStateFile) {
+  Succeeds("philox seed 1 --state s; cp s other; ln -s /proc/self/fd/1 out");
+  const std::string fill = "philox fill bits --state s --shape 9 --out ";
+  for (const char* out : {"s", "other", ".s.draft", "/proc/self/fd/3 3>&-"}) {
+    Fails(fill + out, "is a state file");
+  }
+  Fails(fill + "out >&-", "Bad file descriptor");
+}
+
+TEST_F(Fill, ThatCannotReportChangesNothing) {
+  Succeeds("philox seed 1 --state s");
+  for (const std::string command : {"fill bits --shape 9 --out x.npy", "skip 1",
+                                    "seed 2 --force", "seed 2 --name more"}) {
+    Fails("philox " + command + " --state s >/dev/full",
+          "cannot write to standard output");
+  }
+}
+
 TEST_F(Fill, ThatCannotWriteSaysWhyAndKeepsTheOldFile) {
   const std::string fill = "philox fill normal --seed 1 --shape 1e6 ";
   WriteFile("x.npy", "old");
@@ -250,7 +279,8 @@ TEST_F(Fill, NamesTheFlagThatIsWrong) {
        "goes with --logits"},
       {"categorical --seed 1 --shape 1 --logits 1 --temperature -1",
        "temperature must be"},
-      {"gaussian --seed 1 --shape 1", "subcommand"},
+      {"normal --seed 1 --shape 0x10", "could be hexadecimal"},
+      {"gaussian --seed 1 --shape 1", "'gaussian' is not known"},
   };
   for (const auto& [flags, message] : cases) {
     Fails("philox fill " + flags + " --out x.npy", message);
@@ -265,11 +295,12 @@ TEST_F(Fill, OnCudaWithNoGpuIsAnError) {
 }
 
 TEST_F(Fill, OnCudaWritesTheCpusFileAndState) {
-  if (Shell("philox fill bits --shape 1 --seed 1 --device cuda")
-              .Finish()
-              .status != 0 &&
-      Shell("nvidia-smi").Finish().status != 0) {
-    GTEST_SKIP() << "skipped: there is no GPU";
+  const Outcome trial =
+      Shell("philox fill bits --shape 1 --seed 1 --device cuda").Finish();
+  if (trial.status != 0 &&
+      (trial.err.find("built without") != std::string::npos ||
+       Shell("nvidia-smi").Finish().status != 0)) {
+    GTEST_SKIP() << "skipped: " << trial.err;
   }
   for (const std::string flags :
        {"normal", "permutation --n 1e7", "dirichlet --alpha 1,2,3",

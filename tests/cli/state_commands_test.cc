@@ -135,7 +135,7 @@ TEST_F(StateCommands, FillThatFailsLeavesTheState) {
   Fails(fill + "--out missing/x.npy", "No such file");
   Fails(fill + "--out /dev/full", "No space left");
   Fails("ulimit -f 100; " + fill + "--out x.npy", "x.npy: File too large");
-  Fails(fill + "--out link", "is the state file");
+  Fails(fill + "--out link", "is a state file");
   Fails(fill + "--out ''", "the value is empty");
   Fails(fill + "--seed 1", "excludes");
 }

@@ -9,8 +9,8 @@
 #include <vector>
 
 #ifdef WITH_CUDA
+#include <philox/kernels/cuda/backup.h>
 #include <philox/kernels/cuda/fill.h>
-#include <philox/state_io/device_backup.h>
 
 // Linked everywhere, but run only where there is a GPU.
 bool GpuAgrees(const std::vector<float>& expected) {

@@ -8,6 +8,7 @@ philox_test(
     ]),
     deps = [
         "//kernels/cpu",
+        "//state_io",
         "//tests/distributions:histogram",
         "//tests/fill:own_distributions",
         "//tests/fill:suite",

@@ -47,6 +47,9 @@ void CheckLaws(const Check& check) {
   const auto between = [&](double low, double high) {
     return low * std::pow(high / low, math::UnitOpen(U(random())).raw);
   };
+  // The worst of three million walks from zero.
+  CheckSteps(Binomial<int64_t>{51, 0.46576}.Prepare(),
+             bm::binomial_distribution<Real>(51, 0.46576), check);
   for (int i = 0; i < 400; ++i) {
     const double mean = i % 40 == 0  ? between(1e6, 3e7)
                         : i % 4 == 0 ? between(0.01, 1e6)
@@ -72,9 +75,10 @@ TEST(Counts, StepWhereTheDistributionFunctionDoes) {
   CheckLaws([](const auto& sampler, const Step& step) {
     // A walk from zero has an absolute error, and the others a relative one.
     const Real tail = std::min(step.through, step.beyond);
-    const Real slack = (sampler.WalksFromZero() ? 3e-14 : 0x1p-52) +
+    const bool from_zero = sampler.WalksFromZero() && step.beyond > 0x1p-33;
+    const Real slack = (from_zero ? 5e-14 : 0x1p-52) +
                        tail * 4e-15 * (8 + sampler.series.sigma.raw);
-    if (tail < 100 * slack) return;
+    if (tail < 8 * slack) return;
     const auto count_at = [&](Real u) {
       return CountAt(sampler, static_cast<uint64_t>(u * 0x1p64));
     };

@@ -136,6 +136,14 @@ def test_read_only_state_serves_only_without_advance():
     assert philox.random(state, advance=False) == philox.random(philox.seed(1))
 
 
+@pytest.mark.parametrize("kind", [Foreign, lambda x: jax.device_put(x, jax.devices("cpu")[0])])
+def test_a_parameter_of_any_kind_is_widened(kind):
+    rates = np.float32([1, 30, 900])
+    assert raw(philox.poisson(philox.seed(0), kind(rates))) == raw(
+        philox.poisson(philox.seed(0), rates)
+    )
+
+
 def test_jax_takes_results_through_dlpack():
     x = philox.normal(philox.torch.seed(0), size=8, dtype=jnp.bfloat16)
     assert jnp.from_dlpack(x).tolist() == x.tolist()

@@ -14,6 +14,13 @@ def test_permutation():
     assert len(set(philox.permutation(philox.seed(0), 10**15, 1000))) == 1000
 
 
+def test_each_row_of_states_has_a_whole_permutation_and_a_choice():
+    states = philox.split(philox.seed(0), 4)
+    each = [philox.permutation(state.copy(), 8) for state in states]
+    assert raw(philox.permutation(states, 8)) == raw(np.stack(each))
+    assert philox.choice(states, 5).shape == (4,)
+
+
 @pytest.mark.parametrize(
     "draw",
     [

@@ -241,3 +241,60 @@ def test_pipeline_stages_get_the_weights_of_the_whole_model():
     whole = build(range(4))
     assert build([0, 1]) | build([2, 3]) == whole
     assert len(set(whole.values())) == len(whole)
+
+
+def test_fold_in_takes_any_64_bit_number():
+    for number in (2**63, 2**64 - 1):
+        assert raw(pt.fold_in(pt.seed(1), number)) == raw(philox.fold_in(philox.seed(1), number))
+
+
+def test_a_draw_has_no_gradient_and_dropout_keeps_its_type():
+    loc = torch.ones(4, requires_grad=True)
+    (pt.draw("normal", pt.seed(1), (4,), loc=loc) + loc).sum().backward()
+    assert torch.equal(loc.grad, torch.ones(4))
+    x = torch.ones(4, dtype=torch.bfloat16)
+    assert pt.draw("dropout", pt.seed(1), (4,), x=x).dtype == x.dtype
+
+
+def test_forward_mode_is_refused():
+    x = torch.ones(4)
+    with pytest.raises(NotImplementedError, match="forward-mode"):
+        torch.func.jvp(pt.dropout, (x,), (x,))
+
+
+def test_flushing_subnormals_changes_no_parameter():
+    expected = raw(philox.normal(philox.seed(1), 0, 1e-39, 4, dtype="float32"))
+    if not torch.set_flush_denormal(True):
+        pytest.skip("this CPU cannot flush subnormals")
+    try:
+        assert raw(philox.normal(philox.seed(1), 0, 1e-39, 4, dtype="float32")) == expected
+    finally:
+        torch.set_flush_denormal(False)
+
+
+def test_a_gain_of_zero_gives_zeros():
+    assert not pt.init.xavier_uniform_(torch.ones(3, 3), pt.seed(1), "w", gain=0).any()
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda s: pt.draw("normal", s, (2,), dtype="float32"), "dtype must be"),
+        (lambda s: pt.draw("normal", s, 2), "size must be"),
+        (lambda s: pt.draw("normal", s, (2,), scale="a"), "scale must be"),
+        (lambda s: pt.draw("normal", s.numpy(), (2,)), "state must be a torch.Tensor"),
+        (lambda s: pt.fold_in(s, 2**64), "data must be below"),
+        (lambda s: pt.split(s, -1), "count must be at least 0"),
+        (lambda s: pt.init.normal_(s.numpy(), s, "w"), "tensor must be a torch.Tensor"),
+        (lambda s: pt.dropout(s), "x must have a floating-point"),
+        (lambda s: pt.Dropout("a"), "p must be a number"),
+        (lambda s: named_block("cpu")(torch.ones(64), pt.Batch(s, -1, 0)), "step must be"),
+        (lambda s: named_block("cpu")(torch.ones(64), pt.Batch(s, 0, -1)), "rows must be"),
+    ],
+)
+def test_a_bad_argument_is_named_and_changes_nothing(call, message):
+    state, generator = pt.seed(1), torch.get_rng_state()
+    with pytest.raises((TypeError, ValueError), match=message):
+        call(state)
+    assert torch.equal(state, pt.seed(1))
+    assert torch.equal(generator, torch.get_rng_state())

@@ -34,19 +34,6 @@ philox_test(
     ],
 )
 
-philox_test(
-    name = "device_backup_test",
-    srcs = ["device_backup_test.cc"],
-    deps = [
-        "//kernels/cpu",
-        "//state_io",
-        "//state_io:device_backup",
-        "//tests/support:backend",
-        "//tests/support:blocks",
-        "//tests/support:gpu",
-    ],
-)
-
 # Every build compiles this, and only --config=fuzz can link it.
 philox_library(
     name = "fuzz_target",

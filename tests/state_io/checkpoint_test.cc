@@ -160,7 +160,8 @@ TEST_F(CheckpointFile, ThatIsNoFileIsRefused) {
   ExpectRefused<std::system_error>("folder", "Is a directory");
   ASSERT_EQ(mkfifo("pipe", 0600), 0);
   ExpectRefused("pipe", "not a regular file");
-  EXPECT_THROW(UpdateCheckpoint("pipe", [](Checkpoint&) {}), FormatError);
+  EXPECT_THROW(UpdateCheckpoint("pipe", [](Checkpoint&) {}),
+               std::invalid_argument);
 }
 
 }  // namespace

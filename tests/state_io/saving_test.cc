@@ -1,6 +1,7 @@
 // No kill, full disk or second writer loses a state or lets it be used twice.
 
 #include <sys/mman.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -165,6 +166,48 @@ TEST_F(Saving, AnUpdateThatThrowsChangesNothing) {
   EXPECT_EQ(SavedGeneration(), 1u);
   EXPECT_THROW(UpdateCheckpoint("missing", change), std::system_error);
   EXPECT_THAT(Files(), ElementsAre(kPath));
+}
+
+TEST_F(Saving, FollowsALinkToAFileThatIsYetToBeMade) {
+  fs::create_directory("store");
+  fs::create_symlink("store/next", kPath);
+  fs::create_symlink("real", "store/next");
+  SaveCheckpoint(kPath, Generation(1));
+  EXPECT_TRUE(LoadCheckpoint("store/real") == Generation(1));
+  fs::create_symlink("loop", "loop");
+  EXPECT_THROW(SaveCheckpoint("loop", Generation(1)), std::system_error);
+  EXPECT_TRUE(fs::is_symlink(kPath) && fs::is_symlink("loop"));
+}
+
+TEST_F(Saving, RefusesWhatCannotHoldAFile) {
+  ASSERT_EQ(mkfifo("pipe", 0600), 0);
+  EXPECT_THROW(SaveCheckpoint("pipe", Generation(1)), std::invalid_argument);
+  EXPECT_THROW(SaveCheckpoint(std::string("a\0b", 3), Generation(1)),
+               std::system_error);
+  EXPECT_THROW(UpdateCheckpoint(kPath, nullptr), std::invalid_argument);
+  EXPECT_THAT(Files(), ElementsAre("pipe"));
+}
+
+TEST_F(Saving, NeverTakesThePlaceOfAClosedStandardStream) {
+  SaveCheckpoint(kPath, Generation(1));
+  const pid_t child = Fork([] {
+    close(STDERR_FILENO);
+    UpdateCheckpoint(kPath, [](Checkpoint& /*saved*/) {
+      EXPECT_EQ(write(STDERR_FILENO, "warning", 7), -1);
+    });
+  });
+  EXPECT_EQ(Wait(child), 0);
+  EXPECT_EQ(SavedGeneration(), 1u);
+}
+
+TEST_F(Saving, KeepsTheOwner) {
+  SaveCheckpoint(kPath, Generation(1));
+  if (chown(kPath, 1234, 5678) != 0)
+    GTEST_SKIP() << "skipped: cannot give a file away";
+  NextGeneration();
+  struct stat status = {};
+  ASSERT_EQ(stat(kPath, &status), 0);
+  EXPECT_EQ(std::pair(status.st_uid, status.st_gid), std::pair(1234u, 5678u));
 }
 
 TEST_F(Saving, KeepsPermissionsAndTakesLongNames) {

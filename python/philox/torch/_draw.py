@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Sequence
+from numbers import Number
 from typing import Any
 
 import torch
@@ -9,7 +10,7 @@ from torch import Tensor
 
 import philox
 from philox._calls import DEFAULT_DTYPES
-from philox.torch._states import refuse_recomputation
+from philox.torch._states import check_tensor, refuse_recomputation
 
 _FILLS = {
     name: function
@@ -83,11 +84,21 @@ def draw(
     """
     if name not in _FILLS:
         raise ValueError(f"name must be a distribution or op of philox, but is {name!r}")
-    if dtype is None:
+    check_tensor("state", state)
+    numbers = {key: value for key, value in parameters.items() if not isinstance(value, Tensor)}
+    tensors = {key: x.detach() for key, x in parameters.items() if isinstance(x, Tensor)}
+    for key, value in numbers.items():
+        if not isinstance(value, Number | torch.SymInt | torch.SymFloat):
+            raise TypeError(f"{key} must be a number or a tensor, but is {value!r}")
+    if not isinstance(size, Sequence):
+        raise TypeError(f"size must be a tuple, but is {size!r}")
+    if dtype is None and name == "dropout" and "x" in tensors:
+        dtype = tensors["x"].dtype
+    elif dtype is None:
         default = DEFAULT_DTYPES.get(name)
         dtype = getattr(torch, default) if default else torch.get_default_dtype()
-    numbers = {key: value for key, value in parameters.items() if not isinstance(value, Tensor)}
-    tensors = {key: value for key, value in parameters.items() if isinstance(value, Tensor)}
+    elif not isinstance(dtype, torch.dtype):
+        raise TypeError(f"dtype must be a torch.dtype, but is {dtype!r}")
     values = " ".join([*numbers, *tensors]), list(numbers.values()), list(tensors.values())
     op = _draw if advance else _draw_at
     result: Tensor = op(state, name, size, dtype, global_shape, origin, *values)

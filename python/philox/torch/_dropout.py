@@ -7,15 +7,17 @@ checkpointing both find it again.
 import copy
 import math
 from collections.abc import Sequence
+from numbers import Real
 from typing import Any, NamedTuple, Self
 
 import torch
 import torch.distributed as dist
 from torch import Tensor, nn
+from torch.autograd import forward_ad
 
 import philox
 from philox._types import Options
-from philox.torch._states import fold_in, unwrapped
+from philox.torch._states import check_number, check_tensor, fold_in, unwrapped
 
 _INT64_MAX = 2**63 - 1
 
@@ -60,7 +62,7 @@ _dropout.register_autograd(_drop_gradient, setup_context=_remember_mask)
 def _fold_in_rank(state: Tensor, replicas: Sequence[int] | None) -> Tensor:
     rank = dist.get_rank() if dist.is_available() and dist.is_initialized() else 0
     if replicas is not None and rank not in replicas:
-        raise ValueError(f"group has the ranks {replicas}, but this is rank {rank}")
+        raise ValueError(f"replicas are the ranks {replicas}, but this is rank {rank}")
     child: Tensor = philox.fold_in(state, rank if replicas is None else replicas.index(rank))
     return child
 
@@ -71,8 +73,19 @@ def _(state: Tensor, replicas: Sequence[int] | None) -> Tensor:
 
 
 def _check_probability(p: float) -> None:
+    if not isinstance(p, Real | torch.SymFloat):
+        raise TypeError(f"p must be a number, but is {p!r}")
     if not 0 <= p <= 1:
         raise ValueError(f"p must be from 0 to 1, but is {p}")
+
+
+def _check_input(x: Tensor) -> None:
+    check_tensor("x", x)
+    if not x.is_floating_point():
+        raise TypeError(f"x must have a floating-point dtype, but has {x.dtype}")
+    # A custom op would drop the tangent without a word.
+    if forward_ad._current_level >= 0:
+        raise NotImplementedError("philox's dropout has no forward-mode derivative")
 
 
 def dropout_at(x: Tensor, p: float, state: Tensor, rows: int | Tensor = 0) -> Tensor:
@@ -84,6 +97,10 @@ def dropout_at(x: Tensor, p: float, state: Tensor, rows: int | Tensor = 0) -> Te
         state: Use each only once; `fold_in` makes more.
         rows: The global number of the first row of `x`, or a tensor with that of each row.
     """
+    _check_input(x)
+    _check_probability(p)
+    check_tensor("state", state)
+    check_number("rows", rows)
     where = (0, rows) if isinstance(rows, Tensor) else (rows, None)
     result: Tensor = _dropout(x, p, state, *where)
     return result
@@ -107,6 +124,7 @@ def dropout(
     _check_probability(p)
     if not training or p == 0:
         return x
+    _check_input(x)
     state = torch.randint(_INT64_MAX, (3,), device=x.device)
     return dropout_at(x, p, _fold_in_rank(state, replicas))
 
@@ -149,6 +167,8 @@ class Dropout(nn.Module):
             raise TypeError("call must be given with batch: 0 for a layer's first use, then 1...")
         if self.name is None:
             raise ValueError("this layer has no name yet; call philox.torch.name_dropouts(model)")
+        check_number("step", batch.step)
+        check_number("call", call)
         state = fold_in(fold_in(fold_in(batch.state, self.name), batch.step), call)
         return dropout_at(x, self.p, state, batch.rows)
 

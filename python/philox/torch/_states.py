@@ -30,6 +30,20 @@ def unwrapped(name: str) -> str:
     return ".".join(part for part in name.split(".") if part not in _WRAPPERS)
 
 
+def check_tensor(name: str, value: object) -> None:
+    """A custom op would raise a RuntimeError that quotes its schema."""
+    if not isinstance(value, Tensor):
+        raise TypeError(f"{name} must be a torch.Tensor, but is a {type(value).__name__}")
+
+
+def check_number(name: str, value: object) -> None:
+    """For a count that may be a tensor, which is not looked into."""
+    if isinstance(value, float | str) or value is None:
+        raise TypeError(f"{name} must be an integer, but is {value!r}")
+    if isinstance(value, int) and value < 0:
+        raise ValueError(f"{name} must be at least 0, but is {value}")
+
+
 def refuse_recomputation() -> None:
     """For ops that advance a state, which a second run would find already advanced."""
     if torch._C._current_graph_task_id() != -1:
@@ -42,7 +56,7 @@ def refuse_recomputation() -> None:
 
 @torch.library.custom_op("philox::fold_in", mutates_args=())
 def _fold_in(state: Tensor, name: str | None, number: int, offset: Tensor | None) -> Tensor:
-    child: Tensor = philox.fold_in(state, number if name is None else name)
+    child: Tensor = philox.fold_in(state, number % 2**64 if name is None else name)
     if offset is not None:
         if offset.dtype not in (torch.int32, torch.int64) or offset.numel() != 1:
             raise TypeError(f"data must be one int32 or int64, but is {offset!r}")
@@ -58,13 +72,18 @@ def _(state: Tensor, name: str | None, number: int, offset: Tensor | None) -> Te
 
 def fold_in(state: Tensor, data: int | str | Tensor) -> Tensor:
     """`philox.fold_in`. Each replay of a CUDA graph reads a tensor's number anew."""
+    check_tensor("state", state)
     child: Tensor
     if isinstance(data, str):
         child = _fold_in(state, data, 0, None)
     elif isinstance(data, Tensor):
         child = _fold_in(state, None, 0, data)
     else:
-        child = _fold_in(state, None, data, None)
+        check_number("data", data)
+        if data >= 2**64:
+            raise ValueError(f"data must be below 2**64, but is {data}")
+        # An op's integers are signed.
+        child = _fold_in(state, None, data - 2**64 if data >= 2**63 else data, None)
     return child
 
 
@@ -82,5 +101,7 @@ def _(state: Tensor, count: int) -> Tensor:
 
 def split(state: Tensor, count: int = 2) -> Tensor:
     """`philox.split`."""
+    check_tensor("state", state)
+    check_number("count", count)
     children: Tensor = _split(state, count)
     return children

@@ -20,7 +20,7 @@ import philox
 from philox._state_io import host_copy
 from philox._types import State
 from philox.torch._shards import windows
-from philox.torch._states import unwrapped
+from philox.torch._states import check_tensor, unwrapped
 
 __all__ = [
     "fill_",
@@ -40,6 +40,7 @@ def fill_(
     tensor: Tensor, root: State, name: str, distribution: Callable[..., Any], **parameters: Any
 ) -> Tensor:
     """Fills `tensor` from any distribution, such as `philox.laplace`, and returns it."""
+    check_tensor("tensor", tensor)
     if not isinstance(name, str):
         raise TypeError(f"name must be the parameter's name, but is {name!r}")
     state = philox.fold_in(host_copy("root", root), unwrapped(name))
@@ -59,7 +60,9 @@ def fill_(
 
 
 def uniform_(tensor: Tensor, root: State, name: str, a: float = 0.0, b: float = 1.0) -> Tensor:
-    """Uniform on [a, b)."""
+    """Uniform on [a, b), or all `a` if that is `b`."""
+    if a == b:
+        return normal_(tensor, root, name, mean=a, std=0)
     return fill_(tensor, root, name, philox.uniform, low=a, high=b)
 
 

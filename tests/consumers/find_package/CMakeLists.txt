@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.24)
 project(consumer CXX)
 
-find_package(philox 0.1 REQUIRED COMPONENTS cpu state_io)
+find_package(philox 1.0 REQUIRED COMPONENTS cpu state_io)
 
 add_executable(header_only ../header_only.cc)
 target_link_libraries(header_only PRIVATE philox::core)

@@ -10,8 +10,8 @@
 // at once and can be captured in a graph, and that memory is in use until the
 // stream gets there. With other memory, CUDA may wait for the stream.
 
-#ifndef PHILOX_STATE_IO_DEVICE_BACKUP_H_
-#define PHILOX_STATE_IO_DEVICE_BACKUP_H_
+#ifndef PHILOX_KERNELS_CUDA_BACKUP_H_
+#define PHILOX_KERNELS_CUDA_BACKUP_H_
 
 #include <cuda_runtime_api.h>
 
@@ -35,4 +35,4 @@ void Restore(ConstHostStates backup, DeviceStates states, cudaStream_t stream);
 
 }  // namespace philox::cuda
 
-#endif  // PHILOX_STATE_IO_DEVICE_BACKUP_H_
+#endif  // PHILOX_KERNELS_CUDA_BACKUP_H_

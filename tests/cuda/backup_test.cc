@@ -1,4 +1,4 @@
-#include "philox/state_io/device_backup.h"
+#include "philox/kernels/cuda/backup.h"
 
 #include <atomic>
 #include <memory>
