@@ -55,15 +55,25 @@ __device__ __forceinline__ void ForEachBlock(const DeviceFill& fill,
   if (ThreadInGrid() >= layout.items) return;
   Position run = fill.Locate(ThreadInGrid(), has_arrays);
   const State state = fill.state.ForRow(run.row);
+  const Position& step = fill.loop.step;
+  // Then all of a thread's pieces have one shape, which is found once.
+  const bool steady = layout.list.indices.data == nullptr && step.piece == 0 &&
+                      step.index % kK == 0;
 #pragma unroll 1
-  for (; run.lap < fill.loop.extent; run.Move(fill.loop.step, 1, has_arrays)) {
+  for (; run.lap < fill.loop.extent; run.Move(step, 1, has_arrays)) {
     Position at = run;
-    const Piece piece = layout.Enter(at, kK, 1, has_arrays);
+    Piece piece = layout.Enter(at, kK, 1, has_arrays);
     if (!piece.listed) {
       StoreInvalid<Value>(at.out, layout.run.step.out, 0, piece.count, 1);
     } else if (piece.count != 0) {
-      body(Source::At(state, piece.block), piece, at);
+#pragma unroll 1
+      do {
+        body(Source::At(state, piece.block), piece, at);
+        at.Move(step, 1, has_arrays);
+        piece.block += step.index / kK;
+      } while (steady && at.lap < fill.loop.extent);
     }
+    if (steady) return;
   }
 }
 

@@ -16,6 +16,7 @@ constexpr uint64_t kMinRunRounds = 4;      // Shorter runs cost too much set-up.
 constexpr uint64_t kCoalescedThreads = 8;  // A cache line of 16-byte stores.
 constexpr uint64_t kLoneBlockWork = 2;     // Blocks a thread, to save a launch.
 constexpr uint64_t kMaxGeneralWork = 16;   // Blocks a thread in a large fill.
+constexpr uint64_t kMostSlots = 16;        // In a block.
 constexpr unsigned kMaxCluster = 8;        // Thread blocks, on any whole card.
 // Past this many, a second launch hides behind the first.
 constexpr uint64_t kMaxFlatBlocks = 1 << 19;
@@ -138,6 +139,9 @@ void ShareOutAxis(uint64_t work, DeviceFill& fill) {
   Axis* chosen = nullptr;
   for (Axis* axis = layout.axes; axis < layout.axes + layout.rank; ++axis) {
     if (fill.state.batch && axis->step.row != 0) continue;
+    // Pieces differ in shape along their own axis.
+    if (axis->step.piece != 0 && chosen != nullptr && chosen->extent >= work)
+      continue;
     if (chosen == nullptr || axis->extent >= std::min(chosen->extent, work)) {
       chosen = axis;
     }
@@ -146,7 +150,9 @@ void ShareOutAxis(uint64_t work, DeviceFill& fill) {
   // Neighbouring threads must still write neighbouring memory.
   const uint64_t least =
       chosen == layout.axes ? std::min(chosen->extent, kCoalescedThreads) : 1;
-  const uint64_t threads = std::max((chosen->extent + work - 1) / work, least);
+  uint64_t threads = std::max((chosen->extent + work - 1) / work, least);
+  // A step of whole blocks keeps a piece's shape.
+  if (threads > kMostSlots) threads -= threads % kMostSlots;
   chosen->step.lap = 1;
   fill.loop = {chosen->extent, {}};
   fill.loop.step.Move(chosen->step, threads);

@@ -16,7 +16,7 @@ namespace philox::internal {
 Stream OpenStream(const Plan& plan, const StateArgument& state,
                   cudaStream_t stream);
 
-// Gives each thread up to `work` items, evenly spaced
+// Gives each thread about `work` items, evenly spaced
 // along one axis: the outermost that is long enough and keeps its state.
 void ShareOutAxis(uint64_t work, DeviceFill& fill);
 
