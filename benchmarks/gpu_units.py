@@ -3,6 +3,8 @@
     python3 benchmarks/gpu_units.py bazel-bin/benchmarks/cuda [REGEX]
 
 Figures are percent of the unit's peak, in the longest kernel of each row.
+"Dispatch" is "Issue" with each wide multiply counted as the 4 cycles for which
+it holds the port.
 """
 
 import argparse
@@ -10,16 +12,16 @@ import csv
 import subprocess
 
 DURATION = "gpu__time_duration.sum"
-CLOCK = "sm__cycles_elapsed.avg.per_second"
 INSTRUCTIONS = "smsp__inst_executed.sum"
+CYCLES = "smsp__cycles_elapsed.sum"
+HEAVY_CYCLES = "sm__pipe_fmaheavy_cycles_active.sum"
+HEAVY_INSTRUCTIONS = "sm__inst_executed_pipe_fmaheavy.sum"
+COUNTS = [DURATION, INSTRUCTIONS, CYCLES, HEAVY_CYCLES, HEAVY_INSTRUCTIONS]
 UNITS = {
     "Memory": "dram__throughput.avg",
     "Issue": "sm__issue_active.avg",
-    "FMA heavy": "sm__pipe_fmaheavy_cycles_active.avg",
     "ALU": "sm__pipe_alu_cycles_active.avg",
     "FP64": "sm__pipe_fp64_cycles_active.avg",
-    "XU": "sm__inst_executed_pipe_xu.avg",
-    "L1": "l1tex__throughput.avg",
     "Warps": "sm__warps_active.avg",
 }
 METRICS = [f"{metric}.pct_of_peak_sustained_elapsed" for metric in UNITS.values()]
@@ -30,7 +32,7 @@ def profile(program: str, rows: str) -> list[dict[str, str]]:
     command = [
         *("ncu", "--clock-control=none", "--csv", "--page=raw", "--print-units=base"),
         *("--nvtx", "--nvtx-include=warm-up/", "--print-nvtx-rename=kernel"),
-        "--metrics=" + ",".join([DURATION, CLOCK, INSTRUCTIONS, *METRICS]),
+        "--metrics=" + ",".join(COUNTS + METRICS),
         *(program, f"--benchmark_filter=^cuda/({rows}).*/philox/"),
     ]
     text = subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
@@ -40,6 +42,12 @@ def profile(program: str, rows: str) -> list[dict[str, str]]:
 
 def number(record: dict[str, str], metric: str) -> float:
     return float(record[metric].replace(",", ""))
+
+
+def dispatch_percent(record: dict[str, str]) -> float:
+    # The heavy pipe takes 4 cycles for a wide multiply, and 2 for anything else.
+    wide = number(record, HEAVY_CYCLES) / 2 - number(record, HEAVY_INSTRUCTIONS)
+    return 100 * (number(record, INSTRUCTIONS) + 3 * wide) / number(record, CYCLES)
 
 
 def main() -> None:
@@ -52,14 +60,14 @@ def main() -> None:
     for record in profile(flags.program, flags.rows):
         row = tuple(record["Kernel Name"].split("cuda/", 1)[1].split("/")[:3])
         longest[row] = max(longest.get(row, record), record, key=lambda r: number(r, DURATION))
-    print(f"| Fill | Layout | Instructions a value | GHz | {' | '.join(UNITS)} |")
+    print(f"| Fill | Layout | Instructions a value | Dispatch | {' | '.join(UNITS)} |")
     print("|---|---" + "|--:" * (2 + len(UNITS)) + "|")
     for (fill, layout, elements), record in longest.items():
         cells = [
             fill,
             layout.replace("contiguous", ""),
             f"{32 * number(record, INSTRUCTIONS) / int(elements):.1f}",
-            f"{number(record, CLOCK) / 1e9:.2f}",
+            f"{dispatch_percent(record):.0f}",
             *(f"{number(record, metric):.0f}" for metric in METRICS),
         ]
         print(f"| {' | '.join(cells)} |")

@@ -62,8 +62,9 @@ DirichletPlan PlanDirichlet(const AnyDirichlet& op, const StateInput& state,
   });
   elements.inputs[0] = {"alpha", elements.type, &op.alpha};
   plan.gammas = PlanElements(elements, state, out, where);
-  if (op.alpha.shape.rank() == 0)
+  if (op.alpha.shape.rank() == 0) {
     Refuse("alpha must have at least one dimension");
+  }
 
   AnyView out_rows;
   plan.row = TakeRows("out", plan.gammas.out, out_rows);

@@ -55,8 +55,9 @@ void CheckSavable(const fs::path& path) {
 }  // namespace
 
 bool internal::IsCheckpointFile(const fs::path& path) {
-  if (std::error_code ignored; !fs::is_regular_file(path, ignored))
+  if (std::error_code ignored; !fs::is_regular_file(path, ignored)) {
     return false;
+  }
   const FileDescriptor file(path, O_RDONLY);
   std::string start;
   if (file) ReadUpTo(file, path, kCheckpointMagic.size(), start);

@@ -98,8 +98,9 @@ __device__ __forceinline__ Tried<BlockValues<D>> TrySlots(
     if (t != 0 && t >= WordsOfFirstTry(sampler)) break;
     const Block words = t == 0 ? source.words : source.Retry(t);
 #pragma unroll
-    for (int i = 0; i < kK; ++i)
+    for (int i = 0; i < kK; ++i) {
       w.words[t].raw[i] = SlotOf<typename S::Word>(words, i);
+    }
   }
   const auto trial = sampler.Attempt(w);
   Tried<BlockValues<D>> tried;

@@ -20,17 +20,19 @@ namespace philox::internal {
 class ReadBarrier {
  public:
   __device__ explicit ReadBarrier(Team team) : team_(team) {
-    if (team == Team::kCooperative)
+    if (team == Team::kCooperative) {
       token_ = cooperative_groups::this_grid().barrier_arrive();
+    }
 #if __CUDA_ARCH__ >= 900
     if (team == Team::kCluster) __cluster_barrier_arrive();
 #endif
   }
 
   __device__ void Wait() {
-    // NOLINTNEXTLINE(performance-move-const-arg): it takes only an rvalue.
-    if (team_ == Team::kCooperative)
+    if (team_ == Team::kCooperative) {
+      // NOLINTNEXTLINE(performance-move-const-arg): it takes only an rvalue.
       cooperative_groups::this_grid().barrier_wait(std::move(token_));
+    }
 #if __CUDA_ARCH__ >= 900
     if (team_ == Team::kCluster) __cluster_barrier_wait();
 #endif

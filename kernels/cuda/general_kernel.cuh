@@ -46,8 +46,9 @@ __device__ __forceinline__ void StorePiece(const Array<Value, kK>& values,
 }
 
 // Calls `body(source, piece, position)` for each block of this thread. Finding
-// the first takes divisions, and the later ones only sums.
-template <typename Value, int kK, typename Body>
+// the first takes divisions, and the later ones only sums. A small body is
+// compiled twice.
+template <typename Value, int kK, bool kSmallBody, typename Body>
 __device__ __forceinline__ void ForEachBlock(const DeviceFill& fill,
                                              bool has_arrays,
                                              const Body& body) {
@@ -56,24 +57,27 @@ __device__ __forceinline__ void ForEachBlock(const DeviceFill& fill,
   Position run = fill.Locate(ThreadInGrid(), has_arrays);
   const State state = fill.state.ForRow(run.row);
   const Position& step = fill.loop.step;
-  // Then all of a thread's pieces have one shape, which is found once.
-  const bool steady = layout.list.indices.data == nullptr && step.piece == 0 &&
-                      step.index % kK == 0;
+  if (kSmallBody && layout.list.indices.data == nullptr && step.piece == 0 &&
+      step.index % kK == 0) {
+    // All of this thread's pieces have one shape.
+    Piece piece = layout.Enter(run, kK, 1, has_arrays);
+    if (piece.count == 0) return;
+#pragma unroll 1
+    for (; run.lap < fill.loop.extent; run.Move(step, 1, has_arrays)) {
+      body(Source::At(state, piece.block), piece, run);
+      piece.block += step.index / kK;
+    }
+    return;
+  }
 #pragma unroll 1
   for (; run.lap < fill.loop.extent; run.Move(step, 1, has_arrays)) {
     Position at = run;
-    Piece piece = layout.Enter(at, kK, 1, has_arrays);
+    const Piece piece = layout.Enter(at, kK, 1, has_arrays);
     if (!piece.listed) {
       StoreInvalid<Value>(at.out, layout.run.step.out, 0, piece.count, 1);
     } else if (piece.count != 0) {
-#pragma unroll 1
-      do {
-        body(Source::At(state, piece.block), piece, at);
-        at.Move(step, 1, has_arrays);
-        piece.block += step.index / kK;
-      } while (steady && at.lap < fill.loop.extent);
+      body(Source::At(state, piece.block), piece, at);
     }
-    if (steady) return;
   }
 }
 
@@ -96,14 +100,14 @@ __global__ void __launch_bounds__(kGeneralThreads, 3)
   using Value = typename D::Value;
   const Layout& layout = fill.layout;
   if (SamplesWholeBlocks<D>(layout)) {
-    ForEachBlock<Value, kValuesPerBlock<D>>(
+    ForEachBlock<Value, kValuesPerBlock<D>, kKindOf<D> == SamplerKind::kDirect>(
         fill, false,
         [&](const Source& source, const Piece& piece, const Position& at) {
           StorePiece(SampleBlock<D>(sampler, source), piece, at.out,
                      layout.run.step.out);
         });
   } else {
-    ForEachBlock<Value, kValuesPerBlock<D>>(
+    ForEachBlock<Value, kValuesPerBlock<D>, false>(
         fill, layout.has_arrays,
         [&](const Source& source, const Piece& piece, const Position& at) {
           FillSlots(distribution, sampler, layout, source, piece.skip,

@@ -140,8 +140,9 @@ void ShareOutAxis(uint64_t work, DeviceFill& fill) {
   for (Axis* axis = layout.axes; axis < layout.axes + layout.rank; ++axis) {
     if (fill.state.batch && axis->step.row != 0) continue;
     // Pieces differ in shape along their own axis.
-    if (axis->step.piece != 0 && chosen != nullptr && chosen->extent >= work)
+    if (axis->step.piece != 0 && chosen != nullptr && chosen->extent >= work) {
       continue;
+    }
     if (chosen == nullptr || axis->extent >= std::min(chosen->extent, work)) {
       chosen = axis;
     }

@@ -24,8 +24,9 @@ void LaunchScalarRuns(const SamplerOf<D>& sampler, const DeviceFill& fill,
                       const Grid& grid, const Stream& stream) {
   const ScalarFiller<D> filler = {{}, sampler};
   if constexpr (kSamplesCounts<D>) {
-    if (sampler.WalksFromZero())
+    if (sampler.WalksFromZero()) {
       return LaunchRuns(TableFiller<D>{filler}, fill, grid, stream);
+    }
   } else if constexpr (kIsSame<D, TruncatedNormal<float>>) {
     if (sampler.method == InversionFiller::kMethod) {
       return LaunchRuns(InversionFiller{filler}, fill, grid, stream);

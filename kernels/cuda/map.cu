@@ -82,7 +82,7 @@ template <typename Map>
 __global__ void __launch_bounds__(kGeneralThreads)
     GeneralMapKernel(const MapFiller<Map> filler,
                      const __grid_constant__ DeviceFill fill) {
-  ForEachBlock<typename Map::Value, MapFiller<Map>::kK>(
+  ForEachBlock<typename Map::Value, MapFiller<Map>::kK, true>(
       fill, true,
       [&](const Source& source, const Piece& piece, const Position& at) {
         const auto inputs = filler.ReadPiece(piece, at, fill.layout);

@@ -92,8 +92,13 @@ __device__ __forceinline__ void FillBatch(const F& filler, const Batch& batch,
                 << b * F::kK / R::kValuesPerBit;
       }
     }
-    *mine = chunk;
-    mine += kWarpSize;
+    // Unrolled, an index costs nothing. Rolled, it costs a wide multiply.
+    if constexpr (R::kUnroll > 1) {
+      mine[round * kWarpSize] = chunk;
+    } else {
+      *mine = chunk;
+      mine += kWarpSize;
+    }
     product += R::kRoundBlocks * CounterLine::kStep;
     failed =
         failed << R::kBitsPerRound | (F::kFailsRarely ? min(bits, 1u) : bits);

@@ -32,10 +32,10 @@ struct SlotMask : Array<bool, kSlots> {
   // NOLINTEND(google-explicit-constructor)
 
   PHILOX_FORCE_INLINE SlotMask operator&&(const SlotMask& b) const {
-    return EachSlot<kSlots>([&](int i) -> bool { return (*this)[i] & b[i]; });
+    return EachSlot<kSlots>([&](int i) { return (*this)[i] && b[i]; });
   }
   PHILOX_FORCE_INLINE SlotMask operator||(const SlotMask& b) const {
-    return EachSlot<kSlots>([&](int i) -> bool { return (*this)[i] | b[i]; });
+    return EachSlot<kSlots>([&](int i) { return (*this)[i] || b[i]; });
   }
   PHILOX_FORCE_INLINE SlotMask operator!() const {
     return EachSlot<kSlots>([&](int i) { return !(*this)[i]; });
@@ -56,12 +56,14 @@ struct SlotIsa {
     return EachSlot<kSlots>([=](int /*slot*/) { return a; });
   }
 
+// NOLINTBEGIN(bugprone-macro-parentheses): a name, not an expression.
 #define PHILOX_ON_EACH_SLOT(Name)                                      \
   template <typename... To, typename... Vectors>                       \
   PHILOX_FORCE_INLINE static auto Name(const Vectors&... a) {          \
     return EachSlot<kSlots>(                                           \
         [&](int i) { return Scalar::template Name<To...>(a[i]...); }); \
   }
+  // NOLINTEND(bugprone-macro-parentheses)
   PHILOX_ON_EACH_SLOT(Add)
   PHILOX_ON_EACH_SLOT(Sub)
   PHILOX_ON_EACH_SLOT(Mul)

@@ -25,8 +25,9 @@ struct TableFiller : ScalarFiller<D> {
 
   __device__ void SetUp() const {
     if (threadIdx.x < kWarpSize) {
-      for (uint32_t k = threadIdx.x; k < kSteps; k += kWarpSize)
+      for (uint32_t k = threadIdx.x; k < kSteps; k += kWarpSize) {
         Steps()[k] = UINT32_MAX;
+      }
       __syncwarp();
 #pragma unroll 1
       for (Walk walk = this->sampler.walk; threadIdx.x == 0 && walk.HasNext();

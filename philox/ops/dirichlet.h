@@ -91,8 +91,9 @@ struct DirichletRow {
   }
   PHILOX_FORCE_INLINE X Sum(X peak, int64_t first) const {
     X sum = 0;
-    for (int64_t j = first; j < size; j += kPartials)
+    for (int64_t j = first; j < size; j += kPartials) {
       sum = sum + GammaAt(j, peak);
+    }
     return sum;
   }
   PHILOX_FORCE_INLINE void Divide(X peak, X sum, int64_t first,

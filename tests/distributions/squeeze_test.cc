@@ -24,8 +24,9 @@ bool CheckEdge(const S& sampler, typename S::Word bits,
   guess.words[1] = guess[1] & ~bits;
   for (Word bit = math::FormatOf<U>::kSign; bit != 0; bit >>= 1) {
     guess.words[1] = guess[1] | (bit & bits);
-    if (!sampler.Attempt(guess).accepted)
+    if (!sampler.Attempt(guess).accepted) {
       guess.words[1] = guess[1] & ~(bit & bits);
+    }
   }
   const auto guessed = sampler.Attempt(guess);
   if (!guessed.accepted) return false;

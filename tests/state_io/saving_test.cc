@@ -202,8 +202,9 @@ TEST_F(Saving, NeverTakesThePlaceOfAClosedStandardStream) {
 
 TEST_F(Saving, KeepsTheOwner) {
   SaveCheckpoint(kPath, Generation(1));
-  if (chown(kPath, 1234, 5678) != 0)
+  if (chown(kPath, 1234, 5678) != 0) {
     GTEST_SKIP() << "skipped: cannot give a file away";
+  }
   NextGeneration();
   struct stat status = {};
   ASSERT_EQ(stat(kPath, &status), 0);
