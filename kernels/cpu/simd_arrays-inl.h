@@ -70,7 +70,7 @@ HWY_FLATTEN void TransformArrays(const void* erased, const Block* words,
     for (size_t i = 0; i < blocks * kValuesPerBlock<D>; i += Isa::kLanes<T>) {
       Array<Simd<T>, kLaneParameters<D>> lanes;
       PHILOX_UNROLL
-      for (int p = 0; p < lanes.size(); ++p) {
+      for (int p = 0; p < kLaneParameters<D>; ++p) {
         const auto* array = static_cast<const T*>(tile.arrays[p]);
         lanes[p] = array == nullptr ? scalars[p]
                                     : Simd<T>::Of(Isa::Load<T>(array + i));

@@ -18,6 +18,8 @@ inline constexpr int kWarpSize = 32;
 
 // The general kernel gives each thread one block at a time.
 inline constexpr int kGeneralThreads = 256;
+// Threads take up to this many blocks each, if that saves a launch.
+inline constexpr uint64_t kLoneBlockWork = 2;
 
 // The run kernel shares a piece among warps, and gives each lane a chunk in
 // each round: enough whole blocks for at least one 16-byte store.

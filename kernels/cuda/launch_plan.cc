@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "philox/kernels/cuda/device_facts.h"
+#include "philox/kernels/cuda/flat_launch.h"
 
 namespace philox::internal {
 namespace {
@@ -14,12 +15,8 @@ constexpr uint64_t kRunWarps = 24;     // Stages that a multiprocessor holds.
 constexpr uint64_t kFewWaves = 3;
 constexpr uint64_t kMinRunRounds = 4;      // Shorter runs cost too much set-up.
 constexpr uint64_t kCoalescedThreads = 8;  // A cache line of 16-byte stores.
-constexpr uint64_t kLoneBlockWork = 2;     // Blocks a thread, to save a launch.
 constexpr uint64_t kMaxGeneralWork = 16;   // Blocks a thread in a large fill.
 constexpr uint64_t kMostSlots = 16;        // In a block.
-constexpr unsigned kMaxCluster = 8;        // Thread blocks, on any whole card.
-// Past this many, a second launch hides behind the first.
-constexpr uint64_t kMaxFlatBlocks = 1 << 19;
 
 // The blocks in one round of the run kernel, or 0 if it cannot serve this fill.
 uint64_t RoundBlocks(const Plan& plan, const Launchers& launch) {
@@ -36,12 +33,13 @@ uint64_t RoundBlocks(const Plan& plan, const Launchers& launch) {
   return uint64_t{kWarpSize} * ChunkBlocks(plan.per_block * size);
 }
 
-bool IsFlat(const Plan& plan, const StateInput& state) {
-  const Layout& layout = plan.layout;
-  return layout.rank == 0 && !layout.has_arrays && !state.batch &&
-         layout.list.indices.data == nullptr &&
-         (layout.run.step.out == plan.out.element_size || plan.out.size == 1) &&
-         plan.out.size <= kMaxFlatBlocks * plan.per_block;
+// A few waves of warps are made whole, or the last would leave the GPU idle.
+unsigned RoundsForEachWarp(uint64_t all_rounds, const Launchers& launch) {
+  const uint64_t warps = kRunWarps * CurrentDevice().multiprocessors;
+  const uint64_t in_one_wave = (all_rounds - 1) / warps + 1;
+  const uint64_t waves = (in_one_wave - 1) / launch.best_rounds + 1;
+  return waves > kFewWaves ? launch.best_rounds
+                           : Low((in_one_wave - 1) / waves + 1);
 }
 
 Geometry ChooseGeometry(const Plan& plan, const Launchers& launch) {
@@ -50,15 +48,8 @@ Geometry ChooseGeometry(const Plan& plan, const Launchers& launch) {
   const uint64_t round_blocks = RoundBlocks(plan, launch);
   if (round_blocks != 0 && run_blocks >= kMinRunRounds * round_blocks &&
       blocks >= kBusyWarps * round_blocks) {
-    // A few waves of warps are made whole, or the last would leave the GPU
-    // idle.
-    const uint64_t rounds = (blocks - 1) / round_blocks /
-                                (kRunWarps * CurrentDevice().multiprocessors) +
-                            1;
-    const uint64_t waves = (rounds - 1) / launch.best_rounds + 1;
-    return {FillKernel::kRuns, waves > kFewWaves
-                                   ? launch.best_rounds
-                                   : Low((rounds - 1) / waves + 1)};
+    return {FillKernel::kRuns,
+            RoundsForEachWarp((blocks - 1) / round_blocks + 1, launch)};
   }
   const uint64_t work =
       blocks <= kLoneBlockWork * kGeneralThreads
@@ -82,52 +73,6 @@ void ShareOutRuns(uint64_t rounds, uint64_t round_blocks, int per_block,
   const uint64_t even_shares = (shares + warps / 2) / warps * warps;
   fill.warp_blocks = ((run_rounds - 1) / even_shares + 1) * round_blocks;
   CutRuns(warps * fill.warp_blocks, per_block, fill.layout);
-}
-
-// Returns whether the kernel advances the state.
-bool RunFlat(const Plan& plan, const StateInput& state, const Launchers& launch,
-             const void* distribution, const Stream& stream) {
-  Position at = plan.layout.origin;
-  FlatFill flat = {
-      state.value,
-      state.words,
-      0,
-      Team::kNone,
-      at.out,
-      plan.layout.Enter(at, plan.per_block, kMaxFlatBlocks + 1, false)};
-  const uint64_t blocks =
-      (flat.piece.skip + flat.piece.count - 1) / plan.per_block + 1;
-  const DeviceFacts device = CurrentDevice();
-  const auto run = [&](Grid grid, bool advance, Team team = Team::kNone) {
-    flat.advance = advance ? plan.blocks : 0;
-    flat.team = grid.team = team;
-    grid.early = device.hopper && team != Team::kCooperative;
-    launch.flat(distribution, flat, grid, stream);
-    return advance;
-  };
-  const unsigned grid = GridFor(blocks, kGeneralThreads);
-  const unsigned one_wave =
-      std::min(grid, 2 * kFlatResidents * device.multiprocessors);
-  if (!state.advance) return run(one_wave, false);
-  if (grid <= kLoneBlockWork) return run(1, true);
-  // In a graph, a second kernel costs no more than a team does.
-  if (stream.capturing()) return run(one_wave, false);
-  try {
-    if (device.hopper && grid <= kLoneBlockWork * kMaxCluster) {
-      return run(std::min(grid, kMaxCluster), true, Team::kCluster);
-    }
-    return run(std::min(grid, kFlatResidents * device.multiprocessors), true,
-               Team::kCooperative);
-  } catch (const cuda::Error& error) {
-    // A process that has only a share of the GPU cannot keep that many
-    // resident.
-    if (error.code() != cudaErrorCooperativeLaunchTooLarge &&
-        error.code() != cudaErrorInvalidClusterSize &&
-        error.code() != cudaErrorNotSupported) {
-      throw;
-    }
-    return run(one_wave, false);
-  }
 }
 
 }  // namespace

@@ -37,8 +37,7 @@ struct CountSampler {
   Count base;
   CountSeries<X> series;
   CountSeries<Single> single_series;  // Only if X::kMixesWidths.
-  // If kMirrors, a value is (count ^ flip) + shift, which can count down from
-  // n.
+  // If kMirrors, a value is (count ^ flip) + shift: the count, or n less it.
   Count flip = 0;
   Count shift = 0;
 
@@ -53,7 +52,6 @@ struct CountSampler {
     const X skew = Fma(q, 2, -1);
     CountSampler sampler = {mean,
                             variance,
-
                             {ratios, of_zero, of_zero},
                             math::ToBits(rounded) - BitCast<uint64_t>(0x1p52),
                             CountSeries<X>::For(rest, variance, skew),
