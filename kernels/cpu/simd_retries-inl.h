@@ -115,8 +115,9 @@ HWY_NOINLINE HWY_FLATTEN void AttemptEach(const SamplerOf<D>& shared,
     failed.Add(i, trial.accepted);
   }
   // The last vector's spare lanes are no slot's.
-  while (failed.count != 0 && failed.slots[failed.count - 1] >= count)
+  while (failed.count != 0 && failed.slots[failed.count - 1] >= count) {
     --failed.count;
+  }
 }
 
 // Retries up to kGroupSlots slots, until none is left. It overwrites `slots`.
@@ -127,8 +128,9 @@ void SettleGroup(const SamplerOf<D>& sampler, const TileChains& chains,
   const uint64_t needed = sampler.words();
   HWY_ALIGN typename S::Word packed[S::kMaxWords][kGroupSlots];
   const void* chain[S::kMaxWords];
-  for (uint64_t t = 0; t < S::kMaxWords; ++t)
+  for (uint64_t t = 0; t < S::kMaxWords; ++t) {
     chain[t] = packed[t < needed ? t : 0];
+  }
   for (int attempt = kGuesses<S> ? 0 : 1; count != 0; ++attempt) {
     chains.Pack(slots, count, attempt * needed, (attempt + 1) * needed, packed);
     typename D::Value values[kGroupSlots];

@@ -107,8 +107,8 @@ struct TableFiller : ScalarFiller<D> {
   static constexpr int kCellBits = 22;
   static constexpr uint32_t kInCell = (1u << kCellBits) - 1;
   static constexpr uint32_t kCells = 1u << (32 - kCellBits);
-  static constexpr uint32_t kCrowded =
-      1u << 31;  // For a cell of two steps or more.
+  // The sum for a cell of two steps or more.
+  static constexpr uint32_t kCrowded = 1u << 31;
 
   __device__ static uint32_t* Cells() {
     __shared__ uint32_t cells[kCells];
