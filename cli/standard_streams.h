@@ -8,8 +8,8 @@
 
 namespace philox::cli {
 
-// Keeps the number of a closed stream from going to a file, and writes to it
-// failing.
+// Reopens each closed stream read-only. No file can then take its number, and a
+// write to it still fails.
 void HoldClosedStreams();
 
 bool IsStandardOutput(const std::string& path);
