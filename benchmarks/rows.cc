@@ -25,8 +25,10 @@ constexpr const char* kFills[] = {
     "gumbel float32", "laplace float32", "cauchy float32",
     "truncated_normal float32", "truncated_normal float32 low=3 high=inf",
     "gamma float32 shape=2.5", "gamma float32 shape=0.3", "gamma float64 shape=2.5",
-    "beta float32 a=2 b=5", "chisquare float32 df=7", "standard_t float32 df=5",
-    "poisson int32 lam=10", "poisson int32 lam=1000",
+    "gamma float32 shape=100", "beta float32 a=2 b=5", "beta float32 a=0.5 b=0.5",
+    "chisquare float32 df=7", "standard_t float32 df=5",
+    "poisson int32 lam=0.5", "poisson int32 lam=10", "poisson int32 lam=40",
+    "poisson int32 lam=1000", "poisson int32 lam=1e5",
     "binomial int32 n=10 p=0.3", "binomial int32 n=1000 p=0.3",
 };
 
