@@ -49,20 +49,11 @@ struct Beta {
       // the test's uniform, and a guess takes the rest of that to be all ones.
       constexpr Word kLent = 0xFE;
       constexpr int kToTop = 8 * sizeof(Word) - 8;
+      const auto z = internal::BoxMuller(w[0], (w[1] & ~kLent) | 0x80);
       const U rest = kGuess ? ~Word{0} : words() == 5 ? w[4] : w[2];
       const U test = (w[1] & kLent) << kToTop | rest >> 7;
-      const auto z = internal::BoxMuller(w[0], (w[1] & ~kLent) | 0x80);
       const F first = a.template Propose<kGuess>(z[0]);
       const F second = b.template Propose<kGuess>(z[1]);
-      // One test serves both, since chances multiply.
-      typename F::Mask accepted;
-      if constexpr (kGuess) {
-        accepted = a.Clears(test, a.RoughCost(first) + b.RoughCost(second),
-                            AtMost(first, second));
-      } else {
-        accepted =
-            internal::ExponentialVariate(test) > a.Cost(first) + b.Cost(second);
-      }
       F x = wide ? a.Cube(first) : a.ValueOf(first);
       F y = wide ? b.Cube(second) : b.ValueOf(second);
       if (words() == 5) {
@@ -75,8 +66,17 @@ struct Beta {
       }
       // From the nearer end, so that values close to 1 are rounded only once.
       const F inverse = 1 / (x + y);
-      return Trial<F>{Select(x < y, x * inverse, Fma(-y, inverse, 1)),
-                      accepted};
+      const F share = Select(x < y, x * inverse, Fma(-y, inverse, 1));
+      // One test serves both, since chances multiply. Coming last, it runs
+      // while a CPU divides.
+      if constexpr (kGuess) {
+        return Trial<F>{share,
+                        a.Clears(test, a.RoughCost(first) + b.RoughCost(second),
+                                 AtMost(first, second))};
+      } else {
+        return Trial<F>{share, internal::ExponentialVariate(test) >
+                                   a.Cost(first) + b.Cost(second)};
+      }
     }
   };
 
