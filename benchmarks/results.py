@@ -44,6 +44,7 @@ class Row:
 
 
 def read_rows(paths: Iterable[str | pathlib.Path]) -> list[Row]:
+    """Of a result that is there more than once, it keeps the fastest."""
     rows: dict[tuple[str, ...], Row] = {}
     for path in paths:
         for result in json.loads(pathlib.Path(path).read_text())["benchmarks"]:
@@ -51,7 +52,8 @@ def read_rows(paths: Iterable[str | pathlib.Path]) -> list[Row]:
             seconds = result["real_time"] * SECONDS_PER_UNIT[result["time_unit"]]
             size = round(result["bytes_per_second"] * seconds)
             row = Row(device, fill, layout, int(elements), size)
-            rows.setdefault((device, fill, layout, elements), row).seconds[who] = seconds
+            times = rows.setdefault((device, fill, layout, elements), row).seconds
+            times[who] = min(seconds, times.get(who, seconds))
     return list(rows.values())
 
 
