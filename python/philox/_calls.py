@@ -60,6 +60,11 @@ def counter_of(state: State) -> Array:
     return state[0] if isinstance(state, tuple) and len(state) == 2 else state
 
 
+def rows_of(state: State) -> tuple[int, ...]:
+    """The shape of an array of states, less its words: () for one state."""
+    return shape_of("state", counter_of(state))[:-1]
+
+
 def empty_like_state(state: State, shape: tuple[int, ...], dtype: str | None = None) -> Array:
     """A new array of the state's kind, on its device, and by default of its type."""
     like = counter_of(state)
@@ -84,7 +89,7 @@ def _natural_shape(
         shape = np.broadcast_shapes(*shapes.values())
     except ValueError:
         raise ValueError(f"the parameters' shapes do not broadcast: {shapes}") from None
-    return shape or shape_of("state", counter_of(state))[:-1]
+    return shape or rows_of(state)
 
 
 def _check_out(out: Array, size: Size, dtype: Any) -> None:

@@ -5,7 +5,7 @@ from typing import Any, SupportsIndex, Unpack
 import numpy as np
 
 from philox import _core
-from philox._calls import counter_of, fill, shape_of, to_count, to_shape
+from philox._calls import fill, rows_of, shape_of, to_count, to_shape
 from philox._distributions import integers
 from philox._frameworks import framework_of
 from philox._types import Array, Options, Parameter, Size, State
@@ -41,7 +41,7 @@ def permutation(
     in time that does not depend on `x`.
     """
     n, items = _population("x", x, options)
-    whole = (*shape_of("state", counter_of(state))[:-1], n)
+    whole = (*rows_of(state), n)
     order = fill("permutation", state, (n,), _or_default(size, whole, options), options)
     return _take(items, order)
 
@@ -98,7 +98,7 @@ def choice(
         raise ValueError("a must have at least one item")
     if not isinstance(replace, bool | np.bool_):
         raise TypeError(f"replace must be True or False, but is {replace!r}")
-    size = _or_default(size, shape_of("state", counter_of(state))[:-1], options)
+    size = _or_default(size, rows_of(state), options)
     if p is None:
         picks = (integers if replace else permutation)(state, n, size=size, **options)
     elif not replace:
