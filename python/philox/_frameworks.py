@@ -145,45 +145,13 @@ class Unusable(Framework):
         raise TypeError(f"{name} {self._reason}")
 
 
-class Torch(Framework):
-    """Its C API is fast and gives the current stream, but checks nothing."""
+def _identify_torch(kind: type) -> Framework:
+    if not hasattr(kind, "__dlpack_c_exchange_api__"):
+        version = importlib.import_module("torch").__version__
+        return Unusable(f"is from PyTorch {version}, but philox needs 2.10 or later")
+    from philox._torch_tensors import Torch
 
-    def __init__(self, torch: Any) -> None:
-        self._torch = torch
-        self.exchange_api = torch.Tensor.__dlpack_c_exchange_api__
-        # Autograd finds out by a tensor's version that a saved value has changed.
-        self.written = torch._C._increment_version
-
-    @classmethod
-    def for_type(cls, kind: Any) -> Framework:
-        torch = importlib.import_module("torch")
-        if not hasattr(kind, "__dlpack_c_exchange_api__"):
-            return Unusable(f"is from PyTorch {torch.__version__}, but philox needs 2.10 or later")
-        if kind.__torch_dispatch__ is not torch.Tensor.__torch_dispatch__:
-            return Unusable(f"is a {kind.__name__}, with no memory of its own; see philox.torch")
-        return cls(torch)
-
-    def check_floats(self, name: str, array: Array) -> None:
-        """Called by the extension for each real or complex tensor."""
-        if array.requires_grad and self._torch.is_grad_enabled():
-            raise ValueError(
-                f"{name} requires grad, which a direct call would lose; "
-                "use torch.no_grad(), detach() or philox.torch"
-            )
-        if array.is_conj() or array.is_neg():
-            raise ValueError(f"{name} is a lazily conjugated or negated view")
-
-    def default_float(self) -> str:
-        return dtype_name(self._torch.get_default_dtype())
-
-    def empty(self, like: Array, shape: tuple[int, ...], dtype: str) -> Array:
-        return like.new_empty(shape, dtype=getattr(self._torch, dtype))
-
-    def cast(self, array: Array, dtype: str) -> Array:
-        return array.to(getattr(self._torch, dtype))
-
-    def to_numpy(self, array: Array) -> np.ndarray:
-        return np.asarray(array.numpy(force=True))
+    return Torch.for_type(kind)
 
 
 def _identify(kind: type) -> Framework:
@@ -194,7 +162,7 @@ def _identify(kind: type) -> Framework:
     packages = {base.__module__.partition(".")[0] for base in kind.__mro__}
     if hasattr(kind, "__dlpack__"):
         if "torch" in packages:
-            return Torch.for_type(kind)
+            return _identify_torch(kind)
         if "cupy" in packages:
             return CuPy()
     return Jax() if packages & {"jax", "jaxlib"} else Framework()
