@@ -37,8 +37,8 @@ philox_library(kernels kernels/*.cc)
 target_link_libraries(philox_kernels PUBLIC philox::core Threads::Threads)
 
 philox_library(cpu kernels/cpu/*.cc)
-target_compile_options(philox_cpu PRIVATE -ffp-contract=off -Wno-psabi)
-target_link_libraries(philox_cpu PUBLIC philox::kernels PRIVATE hwy::hwy)
+target_compile_options(philox_cpu PRIVATE -ffp-contract=off -fstack-clash-protection -Wno-psabi)
+target_link_libraries(philox_cpu PUBLIC philox::kernels PRIVATE hwy::hwy ${CMAKE_DL_LIBS})
 
 philox_library(state_io state_io/*.cc)
 philox_use_xxhash(philox_state_io)

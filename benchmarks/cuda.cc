@@ -40,7 +40,7 @@ void RegisterAll() {
     RegisterOnGpu(row, row.Bytes(), "philox", [=] {
       return [call = MakeCall(row, arena)] {
         internal::FillOnDevice(call.Erase(), {call.state}, call.out, call.where,
-                               TheStream(), nullptr);
+                               TheStream());
       };
     });
     RegisterCudaPeers(row, arena);

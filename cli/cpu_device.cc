@@ -11,7 +11,10 @@ namespace {
 
 class CpuDevice : public Device {
  public:
-  explicit CpuDevice(const cpu::Options& options) : options_(options) {}
+  explicit CpuDevice(const cpu::Options& options) : options_(options) {
+    // The command checks its own lists, and some digests are of markers.
+    options_.on_invalid = OnInvalid::kMark;
+  }
 
   std::string Describe() const override {
     const cpu::InstructionSet set =

@@ -71,10 +71,10 @@ class CudaDevice : public Device {
   void Launch(const Op& op, const cuda::Stateful& state, const AnyView& out,
               const Window& where) const {
     if constexpr (std::is_same_v<Op, AnyDistribution>) {
-      internal::FillOnDevice(op, state, out, where, nullptr, nullptr,
-                             geometry_);
+      internal::FillOnDevice(op, state, out, where, nullptr, OnInvalid::kMark,
+                             nullptr, geometry_);
     } else {
-      internal::FillOnDevice(op, state, out, where, nullptr);
+      internal::FillOnDevice(op, state, out, where, nullptr, OnInvalid::kMark);
     }
   }
 

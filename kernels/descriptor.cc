@@ -43,8 +43,8 @@ const std::vector<Descriptor>& Catalog() {
   return catalog;
 }
 
-std::string FormatParameter(const Descriptor& type, const void* distribution,
-                            size_t index) {
+std::string FormatParameter(const ParameterRules& type,
+                            const void* distribution, size_t index) {
   const ParameterInfo& parameter = type.parameters[index];
   std::string text = "?";
   VisitDType(parameter.type.dtype, [&](auto zero) {

@@ -30,20 +30,24 @@ struct ParameterInfo {
   const char* limits;  // Such as "finite and at least 0"; empty if none.
 };
 
-struct Descriptor {
-  // What is wrong with a distribution's parameters.
+// A struct of parameters, and the values that they may take.
+struct ParameterRules {
   struct Faults {
     unsigned outside_limits;  // Bit i is parameter i.
-    const char* conflict;
+    const char* constraint;   // The first that is broken, or null.
   };
 
   const char* name;
+  size_t size;  // Of the struct.
+  std::vector<ParameterInfo> parameters;
+  Faults (*find_faults)(const void* distribution);
+};
+
+struct Descriptor : ParameterRules {
   int catalog_index;  // -1 for a type of the user's own.
   ElementType value;
   int values_per_block;
   uint32_t blocks_per_element;
-  std::vector<ParameterInfo> parameters;
-  Faults (*find_faults)(const void* distribution);
   void (*set_defaults)(void* distribution);
 
   Uint128 BlocksFor(uint64_t elements) const {
@@ -55,8 +59,8 @@ struct Descriptor {
 const std::vector<Descriptor>& Catalog();
 
 // Parameter `index` of `distribution` as text that reads back exactly.
-std::string FormatParameter(const Descriptor& type, const void* distribution,
-                            size_t index);
+std::string FormatParameter(const ParameterRules& type,
+                            const void* distribution, size_t index);
 
 namespace internal {
 
@@ -93,12 +97,13 @@ template <typename D>
 inline constexpr const char* kNameOf<D, Void<decltype(D::kName)>> = D::kName;
 
 template <typename D>
-Descriptor::Faults FindFaults(const void* erased) {
+ParameterRules::Faults FindFaults(const void* erased) {
   D distribution = Unerase<D>(erased);
-  LimitsCheck check;
-  VisitParameters(distribution, check);
-  return {check.outside,
-          check.outside == 0 ? ConflictIn(distribution) : nullptr};
+  BrokenRules limits;
+  BrokenRules constraints;
+  RequireLimits(distribution, ReadScalar{}, limits);
+  RequireConstraints(distribution, ReadScalar{}, constraints);
+  return {limits.bits, constraints.first};
 }
 
 // Not a lambda: Parameters() is device code too, so what it calls must be.
@@ -119,17 +124,23 @@ struct ParameterLister {
 };
 
 template <typename D>
-Descriptor MakeDescriptor() {
+ParameterRules MakeRules() {
   D defaults{};
   ParameterLister list = {reinterpret_cast<const char*>(&defaults)};
   VisitParameters(defaults, list);
   return {kNameOf<D>,
+          sizeof(D),
+          {list.found.begin(), list.found.begin() + list.count},
+          FindFaults<D>};
+}
+
+template <typename D>
+Descriptor MakeDescriptor() {
+  return {MakeRules<D>(),
           kCatalogIndex<D>,
           kElementType<typename D::Value>,
           kValuesPerBlock<D>,
           kBlocksPerElement<D>,
-          {list.found.begin(), list.found.begin() + list.count},
-          FindFaults<D>,
           [](void* distribution) { new (distribution) D{}; }};
 }
 

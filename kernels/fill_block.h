@@ -64,7 +64,11 @@ PHILOX_FORCE_INLINE void FillSlots(D distribution, SamplerOf<D> sampler,
       ParameterReader reader = {layout.origin, at};
       VisitParameters(distribution, reader);
       valid = IsValid(distribution);
-      if (valid) sampler = Prepare(distribution);
+      if (valid) {
+        sampler = Prepare(distribution);
+      } else {
+        layout.report.Send();
+      }
     }
     *AsPointer<Value>(at.out) = valid
                                     ? slots.At(sampler, static_cast<int>(slot))

@@ -50,14 +50,15 @@ internal::StateInput internal::ClaimOnHost(const StateInput& state,
     return StateInput::Of(state.advance ? state.words.Advance(blocks)
                                         : state.words.Load());
   }
-  if (!state.advance) return state;
+  // States that are only read are copied too: another thread may advance them.
   storage.resize(state.words.count);
   const std::lock_guard lock(state_lock);
   for (uint64_t i = 0; i < storage.size(); ++i) {
-    storage[i] = state.words.Advance(blocks, i);
+    storage[i] =
+        state.advance ? state.words.Advance(blocks, i) : state.words.Load(i);
   }
   return StateInput::OfBatch(HostStates(storage.data(), storage.size()).words,
-                             false);
+                             false, state.positions);
 }
 
 void internal::Unclaim(const StateWords& state, const State& before,

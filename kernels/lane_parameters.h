@@ -23,48 +23,52 @@ template <typename D>
 using LaneParameter = Conditional<std::is_integral_v<typename D::Value>, double,
                                   RealOf<typename D::Value>>;
 
-template <typename D, typename = void>
-inline constexpr bool kLanesMayConflict = false;
+// The position of `member` among the parameters of `distribution`. Once
+// inlined, this is a constant.
 template <typename D>
-inline constexpr bool kLanesMayConflict<
-    D, Void<decltype(&D::template LanesAgree<math::Exact<double>>)>> = true;
+PHILOX_FORCE_INLINE int IndexOfMember(D& distribution, const void* member) {
+  int index = 0;
+  int found = 0;
+  const auto compare = [&](const char* /*name*/, const auto& parameter,
+                           const auto& /*limits*/) {
+    if (&parameter == member) found = index;
+    ++index;
+  };
+  VisitParameters(distribution, compare);
+  return found;
+}
 
-// Finds the lanes whose parameters are plainly valid. The others get some that
-// are safe to sample, and are left for scalar code.
-template <typename D, typename X>
-class LaneChecker {
- public:
-  using T = typename X::Element;
-  using Parameters = Array<X, kLaneParameters<D>>;
+// The `require` of lanes. It keeps the lanes in which every rule holds.
+template <typename Mask>
+struct ValidLanes {
+  Mask mask = true;
 
-  // Checks `lanes`, and changes them where they are not plain.
-  PHILOX_FORCE_INLINE static typename X::Mask Plain(Parameters& lanes) {
-    LaneChecker checker(lanes);
-    D{}.Parameters(checker);
-    if constexpr (kLanesMayConflict<D>) {
-      return checker.plain_ && D::LanesAgree(lanes);
-    } else {
-      return checker.plain_;
-    }
+  PHILOX_FORCE_INLINE void operator()(const Mask& holds, const char* /*rule*/) {
+    mask = mask && holds;
   }
-
-  PHILOX_FORCE_INLINE void operator()(const char* /*name*/, T usual,
-                                      const Limits<T>& limits) {
-    constexpr T kMost = 1e12f;
-    X& x = lanes_[index_++];
-    const auto fits = x >= (limits.min > -kMost ? limits.min : -kMost) &&
-                      x <= (limits.max < kMost ? limits.max : kMost);
-    plain_ = plain_ && fits;
-    x = Select(fits, x, usual);
-  }
-
- private:
-  PHILOX_FORCE_INLINE explicit LaneChecker(Parameters& lanes) : lanes_(lanes) {}
-
-  Parameters& lanes_;
-  typename X::Mask plain_ = true;
-  int index_ = 0;
 };
+
+// Returns which of `lanes` have valid parameters. The others get D's defaults,
+// which are safe to sample.
+template <typename D, typename X>
+PHILOX_FORCE_INLINE typename X::Mask KeepValidLanes(
+    Array<X, kLaneParameters<D>>& lanes) {
+  D defaults;
+  const auto read = [&](const auto& member) {
+    return lanes[IndexOfMember(defaults, &member)];
+  };
+  ValidLanes<typename X::Mask> valid;
+  RequireLimits(defaults, read, valid);
+  RequireConstraints(defaults, read, valid);
+  int index = 0;
+  const auto replace = [&](const char* /*name*/, auto usual,
+                           const auto& /*limits*/) {
+    lanes[index] = Select(valid.mask, lanes[index], usual);
+    ++index;
+  };
+  defaults.Parameters(replace);
+  return valid.mask;
+}
 
 // The parameters of `distribution`, in PrepareLanes' order.
 template <typename D>

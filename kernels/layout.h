@@ -62,6 +62,17 @@ struct Piece {
   bool listed;     // False if the index list has a bad entry for it.
 };
 
+// How a kernel tells the host that it wrote a marker: it stores `message` to a
+// word of mapped host memory. Nothing is reported if `word` is null.
+struct MarkerReport {
+  uint64_t* word;
+  uint64_t message;
+
+  PHILOX_FORCE_INLINE void Send() const {
+    if (word != nullptr) *static_cast<volatile uint64_t*>(word) = message;
+  }
+};
+
 struct Layout {
   Position origin;
   Axis run;
@@ -69,6 +80,7 @@ struct Layout {
   Axis axes[kMaxRank + 1];  // The other loops, innermost first.
   bool has_arrays;
   IndexList list;  // If list.indices.data is set.
+  MarkerReport report;
 
   // Set by CutRuns.
   uint32_t piece_blocks;

@@ -60,7 +60,7 @@ DirichletPlan PlanDirichlet(const AnyDirichlet& op, const StateInput& state,
     using T = decltype(zero);
     elements = {kElementType<T>, kValuesPerBlock<DirichletGamma<T>>};
   });
-  elements.inputs[0] = {"alpha", elements.type, &op.alpha};
+  elements.inputs[0] = {"alpha", elements.type, &op.alpha, /*row_rank=*/1};
   plan.gammas = PlanElements(elements, state, out, where);
   if (op.alpha.shape.rank() == 0) {
     Refuse("alpha must have at least one dimension");
@@ -101,7 +101,7 @@ CategoricalPlan PlanCategorical(const AnyCategorical& op,
                    op.has_temperatures ? &op.temperatures : nullptr};
              });
   if (const auto limits = RowScale<double>::Temperatures();
-      !limits.Contain(op.temperature)) {
+      !limits.Contain(math::Exact<double>(op.temperature))) {
     Refuse("categorical: temperature must be ", limits.description, ", but is ",
            op.temperature);
   }

@@ -58,7 +58,9 @@ struct CategoricalDraws {
   }
 
   // `category` is negative if the draw is not valid.
-  PHILOX_FORCE_INLINE void Store(uint64_t out, int64_t category) const {
+  PHILOX_FORCE_INLINE void Store(const Layout& layout, uint64_t out,
+                                 int64_t category) const {
+    if (category < 0) layout.report.Send();
     if (wide) {
       *AsPointer<int64_t>(out) =
           category < 0 ? InvalidValue<int64_t>() : category;
@@ -76,7 +78,7 @@ struct CategoricalDraws {
                                 const uint64_t* ends, uint32_t chunk_size,
                                 const State& state, uint32_t i) const {
     const uint64_t out = item.out + i * layout.run.step.out;
-    if (!scale.valid || !item.listed) return Store(out, -1);
+    if (!scale.valid || !item.listed) return Store(layout, out, -1);
     const uint32_t chunks = (size - 1) / chunk_size + 1;
     const uint64_t target =
         CategoricalTarget(ends[chunks - 1], state, item.first + i);
@@ -85,9 +87,10 @@ struct CategoricalDraws {
       chunk += ends[chunk + left / 2 - 1] <= target ? left / 2 : 0;
     }
     const uint64_t before = chunk == 0 ? 0 : ends[chunk - 1];
-    Store(out, chunk_size == 1
-                   ? chunk
-                   : row.Find(scale, chunk * chunk_size, target - before));
+    Store(layout, out,
+          chunk_size == 1
+              ? chunk
+              : row.Find(scale, chunk * chunk_size, target - before));
   }
 };
 

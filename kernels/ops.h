@@ -82,7 +82,7 @@ struct Dirichlet {
 // Each element is the number of a category. The last dimension of the rows
 // lists up to kMaxCategories of them, and the others broadcast to the output:
 // logits of shape (b, 1, v) give an output of shape (b, s) s draws from each
-// row. A row that is not valid gives InvalidValue(); see
+// row. A row that is not valid is a bad entry; see
 // philox/ops/categorical.h. T is any real float type, and Int is int32_t or
 // int64_t. Four draws cost one block.
 template <typename T, typename Int = int64_t>

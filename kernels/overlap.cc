@@ -118,7 +118,7 @@ void CheckDisjoint(const char* name, const Region& output,
     CheckDisjoint(name, output, states_name, RegionOf(states));
     return;
   }
-  for (uint64_t* word : {states.counter, states.counter + 1, states.key}) {
+  for (uint64_t* word : {states.counter, states.counter_high(), states.key}) {
     const auto address = reinterpret_cast<uintptr_t>(word);
     if (address + 8 <= output.begin || address >= output.end) continue;
     CheckDisjoint(name, output, states_name,

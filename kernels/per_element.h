@@ -7,7 +7,7 @@
 //
 // Arrays broadcast to the output's shape by NumPy's rules, and live on the
 // output's device. An array of equal values gives what the scalar gives. An
-// element whose parameters are not valid gets InvalidValue().
+// entry that is not valid is an error; see philox/kernels/on_invalid.h.
 
 #ifndef PHILOX_KERNELS_PER_ELEMENT_H_
 #define PHILOX_KERNELS_PER_ELEMENT_H_

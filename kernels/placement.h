@@ -25,21 +25,23 @@ struct Window {
   Shape step = {};     // Empty means all 1.
 };
 
-// Contiguous integers of 32 or 64 bits, on the same device as the output.
+// Integers of 32 or 64 bits, on the same device as the output.
 struct IndexSpan {
   const void* data = nullptr;
   uint64_t size = 0;
   int width = 0;  // In bytes.
   bool is_signed = false;
+  int64_t byte_stride = 0;
 
   IndexSpan() = default;
 
   template <typename Int>
-  IndexSpan(const Int* integers, uint64_t count)
+  IndexSpan(const Int* integers, uint64_t count, int64_t stride = 1)
       : data(integers),
         size(count),
         width(sizeof(Int)),
-        is_signed(std::is_signed_v<Int>) {
+        is_signed(std::is_signed_v<Int>),
+        byte_stride(stride * width) {
     static_assert(std::is_integral_v<Int> && sizeof(Int) >= 4);
   }
 
@@ -51,8 +53,10 @@ struct IndexSpan {
 
   // Entry `i`, sign-extended.
   PHILOX_DEVICE_INLINE uint64_t operator[](uint64_t i) const {
-    if (width == 8) return static_cast<const uint64_t*>(data)[i];
-    const uint32_t entry = static_cast<const uint32_t*>(data)[i];
+    const void* const at =
+        static_cast<const char*>(data) + static_cast<int64_t>(i) * byte_stride;
+    if (width == 8) return *static_cast<const uint64_t*>(at);
+    const uint32_t entry = *static_cast<const uint32_t*>(at);
     return is_signed ? static_cast<uint64_t>(static_cast<int32_t>(entry))
                      : entry;
   }
@@ -60,8 +64,8 @@ struct IndexSpan {
 
 // Row r of the output holds row indices[r] of a global array of shape
 // (global_count, values_per_index). The output is flat, or its first dimension
-// counts the rows. An index outside [0, global_count) is an error on the CPU.
-// On CUDA, where checking would need a wait, its row gets InvalidValue().
+// counts the rows. An index outside [0, global_count) is a bad entry; see
+// philox/kernels/on_invalid.h.
 struct IndexList {
   IndexSpan indices;
   uint64_t global_count;

@@ -58,6 +58,7 @@ uint64_t PlaceWindow(const Window& window, const Shape& shape, Dimensions& dims,
     Refuse("step ", window.step, " and global_shape ", global,
            " differ in rank");
   }
+  const bool empty = std::count(shape.begin(), shape.end(), 0) != 0;
   uint64_t global_stride = 1;
   for (int d = dims.rank - 1; d >= 0; --d) {
     const uint64_t start = has_origin ? window.origin[d] : 0;
@@ -65,8 +66,9 @@ uint64_t PlaceWindow(const Window& window, const Shape& shape, Dimensions& dims,
     if (step == 0 || step > kMaxElements) {
       Refuse("step ", window.step, " must be at least 1 in each dimension");
     }
-    const bool fits = shape[d] == 0
-                          ? start <= global[d]
+    // An empty shard may lie past the end, as the last ranks' often do.
+    const bool fits = empty
+                          ? start <= kMaxElements
                           : start < global[d] &&
                                 shape[d] - 1 <= (global[d] - 1 - start) / step;
     if (!fits) {
@@ -127,6 +129,21 @@ uint64_t PlaceBatch(const StateInput& state, const Region& out,
   return PlaceRows("states", state.words.count, out.shape, dims);
 }
 
+// NumPy's rules line an array up with the output's last dimensions. One that
+// has an entry for each state was likely meant to line up with the first.
+void CheckNotMeantForEachState(const Elements::Input& input, uint64_t states,
+                               const Shape& out) {
+  const Shape& shape = input.view->shape;
+  if (states > 1 && shape.rank() > input.row_rank &&
+      shape.rank() < out.rank() && shape[0] == states) {
+    Refuse(input.name, " is ambiguous: its first dimension could count the ",
+           states, " states, or line up with dimension ",
+           out.rank() - shape.rank(), " of out, whose shape is ", out,
+           "; add dimensions of size 1 to ", input.name,
+           ", after its first for the one, or before it for the other");
+  }
+}
+
 // Broadcasts parameter `index` over the output.
 void AttachArray(const Elements::Input& parameter, int index, Dimensions& dims,
                  Plan& plan) {
@@ -162,40 +179,45 @@ bool IsArray(const AnyDistribution& distribution, size_t index) {
 
 }  // namespace
 
-void CheckParameters(const AnyDistribution& distribution) {
-  const Descriptor& type = distribution.type;
-  const auto [outside_limits, conflict] =
-      type.find_faults(distribution.scalars);
-  if (outside_limits == 0 && conflict == nullptr) return;
-  std::string values;
-  bool all_scalars = true;
+void RefuseParameters(const ParameterRules& type, const void* values,
+                      const ParameterRules::Faults& faults,
+                      const std::function<std::string(size_t)>& label) {
+  std::string all;
   for (size_t i = 0; i < type.parameters.size(); ++i) {
-    if (IsArray(distribution, i)) {
-      all_scalars = false;
-      continue;
-    }
-    const ParameterInfo& parameter = type.parameters[i];
-    const std::string value = FormatParameter(type, distribution.scalars, i);
-    if ((outside_limits >> i & 1) != 0) {
-      Refuse(type.name, ": ", parameter.name, " must be ", parameter.limits,
+    const std::string value = FormatParameter(type, values, i);
+    if ((faults.outside_limits >> i & 1) != 0) {
+      Refuse(type.name, ": ", label(i), " must be ", type.parameters[i].limits,
              ", but is ", value);
     }
-    values += (i == 0 ? " (" : ", ") + (parameter.name + (" = " + value));
+    all += (i == 0 ? " (" : ", ") + label(i) + " = " + value;
   }
-  // With an array among them, conflicts are found element by element.
-  if (all_scalars) {
-    Refuse(type.name, ": ", conflict, values, values.empty() ? "" : ")");
+  Refuse(type.name, ": ", faults.constraint, all, all.empty() ? "" : ")");
+}
+
+void CheckParameters(const AnyDistribution& distribution) {
+  const Descriptor& type = distribution.type;
+  auto faults = type.find_faults(distribution.scalars);
+  for (size_t i = 0; distribution.arrays != nullptr && i < kMaxParameters;
+       ++i) {
+    if (!IsArray(distribution, i)) continue;
+    // The scalar that an array replaces means nothing, and constraints are then
+    // checked element by element.
+    faults = {faults.outside_limits & ~(1u << i), nullptr};
   }
+  if (faults.outside_limits == 0 && faults.constraint == nullptr) return;
+  RefuseParameters(type, distribution.scalars, faults,
+                   [&](size_t i) { return type.parameters[i].name; });
 }
 
 Plan PlanElements(const Elements& elements, const StateInput& state,
                   const AnyView& out, const Placement& where) {
   Plan plan;
   plan.out = RegionOf("out", out, elements.type);
+  plan.dtype = elements.type.dtype;
   if (out.strides.rank() != 0) CheckNoSelfOverlap("out", plan.out);
   if (state.in_memory) {
     const char* const name = state.batch ? "states" : "state";
-    CheckStates(name, state.words);
+    CheckStates(name, state.words, /*written=*/state.advance);
     CheckDisjoint("out", plan.out, name, state.words);
   }
 
@@ -203,11 +225,16 @@ Plan PlanElements(const Elements& elements, const StateInput& state,
   layout.origin = {};
   layout.origin.out = reinterpret_cast<uintptr_t>(out.data);
   layout.has_arrays = false;
+  layout.report = {};
   Dimensions dims = DimensionsOf(plan.out);
   for (int i = 0; i < kMaxParameters; ++i) {
     plan.inputs[i] = {};
     if (elements.inputs[i].view != nullptr) {
       AttachArray(elements.inputs[i], i, dims, plan);
+      if (state.batch) {
+        CheckNotMeantForEachState(elements.inputs[i], state.words.count,
+                                  out.shape);
+      }
     }
   }
 

@@ -7,6 +7,8 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
+#include <string>
 
 #include "philox/kernels/layout.h"
 #include "philox/kernels/per_element.h"
@@ -24,6 +26,7 @@ struct Elements {
     const char* name;
     ElementType type;
     const AnyView* view;  // Null if there is none.
+    int row_rank = 0;     // How many of its last dimensions make up one entry.
   };
 
   ElementType type;
@@ -41,6 +44,7 @@ struct Plan {
   };
 
   Region out;
+  DType dtype;
   std::array<Extent, kMaxParameters> inputs;
   Layout layout;  // Its loops are not set if the output is empty.
   int per_block;
@@ -50,6 +54,13 @@ struct Plan {
 
 Plan PlanElements(const Elements& elements, const StateInput& state,
                   const AnyView& out, const Placement& where);
+
+// Throws the error for the first of `faults` in the struct `values`. `label`
+// gives what the message calls each parameter.
+[[noreturn]] void RefuseParameters(
+    const ParameterRules& type, const void* values,
+    const ParameterRules::Faults& faults,
+    const std::function<std::string(size_t)>& label);
 
 // Refuses scalar parameters that are not valid. Needs DefaultFloatMode.
 void CheckParameters(const AnyDistribution& distribution);

@@ -69,14 +69,17 @@ Region RegionOf(const char* name, const AnyView& view,
 
 Region RegionOf(const char* name, const IndexSpan& span) {
   return RegionOf(
-      name, {const_cast<void*>(span.data), span.size, {}},
+      name,
+      {const_cast<void*>(span.data), span.size,
+       span.width == 0 ? 0 : span.byte_stride / span.width},
       span.width == 8 ? kElementType<uint64_t> : kElementType<uint32_t>);
 }
 
 Region RegionOf(const StateWords& states) {
-  return RegionOf("states",
-                  {states.counter, {states.count, 3}, {states.stride, 1}},
-                  kElementType<uint64_t>);
+  return RegionOf(
+      "states",
+      {states.counter, {states.count, 3}, {states.stride, states.word_stride}},
+      kElementType<uint64_t>);
 }
 
 }  // namespace philox::internal

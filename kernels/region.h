@@ -33,7 +33,7 @@ struct Region {
 // Refuses null and misaligned pointers, and sizes that overflow.
 Region RegionOf(const char* name, const AnyView& view, const ElementType& type);
 Region RegionOf(const char* name, const IndexSpan& span);
-// For states of three words in a row, which are already checked.
+// For states that are one array, and already checked.
 Region RegionOf(const StateWords& states);
 
 }  // namespace philox::internal

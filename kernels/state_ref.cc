@@ -1,12 +1,13 @@
 #include "philox/kernels/state_ref.h"
 
 #include <cstdint>
+#include <cstdlib>
 
 #include "philox/kernels/refuse.h"
 
 namespace philox::internal {
 
-void CheckStates(const char* name, const StateWords& states) {
+void CheckStates(const char* name, const StateWords& states, bool written) {
   if (states.count == 0) return;
   for (const void* words : {states.counter, states.key}) {
     if (words == nullptr) Refuse(name, " is null");
@@ -14,18 +15,27 @@ void CheckStates(const char* name, const StateWords& states) {
       Refuse(name, " at ", words, " is not aligned to 8 bytes");
     }
   }
-  if (states.key == states.counter || states.key == states.counter + 1) {
+  if (states.word_stride == 0) Refuse(name, " has words that overlap");
+  if (states.key == states.counter || states.key == states.counter_high()) {
     Refuse(name, " has its key at ", states.key, ", inside its counter");
-  }
-  if (states.count > 1 && states.stride > -3 && states.stride < 3) {
-    Refuse(name, " overlap each other: their stride is ", states.stride,
-           " words");
   }
   int64_t bytes = 0;
   if (__builtin_mul_overflow(states.count, states.stride, &bytes) ||
       __builtin_mul_overflow(bytes, 8, &bytes)) {
     Refuse(name, " do not fit in memory: ", states.count, " of them, ",
            states.stride, " words apart");
+  }
+  if (states.count == 1 || (states.stride == 0 && !written)) return;
+  // State i + n starts on word w of state i if n strides are w word strides.
+  for (const int64_t word : {1, 2}) {
+    const int64_t apart = std::abs(word * states.word_stride);
+    if (states.stride == 0 ||
+        (apart % states.stride == 0 &&
+         static_cast<uint64_t>(apart / std::abs(states.stride)) <
+             states.count)) {
+      Refuse(name, " overlap each other: their stride is ", states.stride,
+             " words");
+    }
   }
 }
 

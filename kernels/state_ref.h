@@ -20,14 +20,21 @@ struct StateWords {
   uint64_t* key = nullptr;
   uint64_t count = 1;
   int64_t stride = 3;
+  int64_t word_stride = 1;  // From a counter's low word to its high one.
+
+  PHILOX_DEVICE_INLINE uint64_t* counter_high() const {
+    return counter + word_stride;
+  }
+  // Whether the key follows the counter as its third word would.
+  bool IsOneArray() const { return key == counter + 2 * word_stride; }
 
   PHILOX_DEVICE_INLINE State Load(uint64_t i = 0) const {
-    return {{Read(counter, i), Read(counter + 1, i)}, Read(key, i)};
+    return {{Read(counter, i), Read(counter_high(), i)}, Read(key, i)};
   }
   PHILOX_DEVICE_INLINE void StoreCounter(const State& state,
                                          uint64_t i = 0) const {
     Write(counter, i, state.counter.low);
-    Write(counter + 1, i, state.counter.high);
+    Write(counter_high(), i, state.counter.high);
   }
   PHILOX_DEVICE_INLINE void Store(const State& state, uint64_t i = 0) const {
     StoreCounter(state, i);
@@ -112,7 +119,9 @@ struct StatesRef {
 struct HostMemory;
 
 // Refuses null and misaligned pointers, and words that overlap each other.
-void CheckStates(const char* name, const StateWords& states);
+// States that are only read may share their words, as a broadcast's do.
+void CheckStates(const char* name, const StateWords& states,
+                 bool written = true);
 
 }  // namespace internal
 

@@ -1,7 +1,7 @@
 // Child streams: one for each purpose, layer, request or lattice site.
 //
 //   philox::State dropout = philox::FoldIn(root, "layer3.dropout");
-//   philox::State site = philox::FoldIn(snapshot, global_site);
+//   philox::State site = philox::FoldIn(root, step, global_site);
 //
 // A child starts at counter low 0, so it can draw 2^64 blocks before anything
 // carries. Integer siblings differ in their keys.
@@ -32,31 +32,47 @@ PHILOX_FORCE_INLINE constexpr State Child(const State& parent,
 
 }  // namespace internal
 
-// Child `i` of `parent`, which does not change.
+// Child `i` of `parent`, which does not change. With more integers, the child
+// of that child, and so on: FoldIn(FoldIn(parent, i), j).
+template <typename Integer, typename... More,
+          typename = internal::Void<internal::EnableIfInteger<Integer>,
+                                    internal::EnableIfInteger<More>...>>
 [[nodiscard]] PHILOX_FORCE_INLINE constexpr State FoldIn(const State& parent,
-                                                         uint64_t i) {
-  return internal::Child(parent, internal::ChildDomain::kFoldIn, i);
+                                                         Integer i,
+                                                         More... more) {
+  const State child = internal::Child(parent, internal::ChildDomain::kFoldIn,
+                                      static_cast<uint64_t>(i));
+  if constexpr (sizeof...(more) == 0) {
+    return child;
+  } else {
+    return FoldIn(child, more...);
+  }
 }
 
-// The child of `parent` with the given name, of `size` bytes.
+// A child's name in device code, which has no std::string_view.
+struct ChildName {
+  const char* bytes;
+  size_t size;
+};
+
+// The child of `parent` with the given name.
 [[nodiscard]] PHILOX_DEVICE_INLINE constexpr State FoldIn(const State& parent,
-                                                          const char* name,
-                                                          size_t size) {
+                                                          ChildName name) {
   return internal::Child(parent, internal::ChildDomain::kName,
-                         internal::Hash(name, size));
+                         internal::Hash(name.bytes, name.size));
 }
 
 #ifndef __CUDACC_RTC__
 [[nodiscard]] constexpr State FoldIn(const State& parent,
                                      std::string_view name) {
-  return FoldIn(parent, name.data(), name.size());
+  return FoldIn(parent, ChildName{name.data(), name.size()});
 }
 #endif
 
 // Child `i` of the Split that `parent` would make next.
 [[nodiscard]] PHILOX_FORCE_INLINE constexpr State SplitChild(
-    const State& parent, uint64_t i) {
-  return internal::Child(parent, internal::ChildDomain::kSplit, i);
+    const State& parent, internal::StreamNumber i) {
+  return internal::Child(parent, internal::ChildDomain::kSplit, i.value);
 }
 
 // Writes `count` new states and advances `parent` by one block, so that the

@@ -7,7 +7,8 @@
 //   double g = philox::Normal<double>{}(engine);
 //   auto two = philox::DrawBlock(philox::Normal<double>{}, engine);
 //
-// Parameters that are not valid give InvalidValue(). On the host these calls
+// These calls cannot throw, so parameters that are not valid give the marker,
+// InvalidValue(), except that a Bernoulli saturates. On the host these calls
 // assume the default floating-point mode: round to nearest, subnormals kept.
 
 #ifndef PHILOX_DRAW_H_
@@ -42,6 +43,22 @@ PHILOX_FORCE_INLINE constexpr Uint128 BlocksFor(uint64_t elements,
   }
   const auto k = static_cast<uint64_t>(values_per_block);
   return elements / k + (elements % k != 0 ? 1 : 0);
+}
+
+// A bool has no marker that stands out, so a distribution of them says which
+// valid parameters a header-only draw should use instead.
+template <typename D, typename = void>
+inline constexpr bool kSaturates = false;
+template <typename D>
+inline constexpr bool kSaturates<D, Void<decltype(&D::Saturated)>> = true;
+
+template <typename D>
+PHILOX_FORCE_INLINE D Saturated(const D& distribution) {
+  if constexpr (kSaturates<D>) {
+    return distribution.Saturated();
+  } else {
+    return distribution;
+  }
 }
 
 template <typename D>
@@ -166,9 +183,9 @@ template <typename D>
 PHILOX_FORCE_INLINE ResultOf<D> ValueAt(const D& distribution,
                                         const State& state, uint64_t index) {
   constexpr uint64_t kK = kValuesPerBlock<D>;
-  return internal::Respell<ResultOf<D>>(
-      internal::SampleSlotIfValid(distribution, Source::At(state, index / kK),
-                                  static_cast<int>(index % kK)));
+  return internal::Respell<ResultOf<D>>(internal::SampleSlotIfValid(
+      internal::Saturated(distribution), Source::At(state, index / kK),
+      static_cast<int>(index % kK)));
 }
 
 // All k elements of block `block` of a fill from `state`, for little more than
@@ -177,18 +194,18 @@ template <typename D>
 PHILOX_FORCE_INLINE BlockResults<D> ValuesAt(const D& distribution,
                                              const State& state,
                                              uint64_t block) {
-  return internal::Respell<BlockResults<D>>(
-      internal::SampleBlockIfValid(distribution, Source::At(state, block)));
+  return internal::Respell<BlockResults<D>>(internal::SampleBlockIfValid(
+      internal::Saturated(distribution), Source::At(state, block)));
 }
 
 // One value from the engine's next words; `distribution(engine)` calls this.
 // Where values come in pairs or blocks, the others are dropped.
 template <typename D>
 PHILOX_FORCE_INLINE ResultOf<D> Draw(const D& distribution, Engine& engine) {
+  const D used = internal::Saturated(distribution);
   return internal::Respell<ResultOf<D>>(
-      IsValid(distribution)
-          ? internal::SampleEngine<D>(internal::Prepare(distribution), engine)
-          : InvalidValue<typename D::Value>());
+      IsValid(used) ? internal::SampleEngine<D>(internal::Prepare(used), engine)
+                    : InvalidValue<typename D::Value>());
 }
 
 // k values from the engine's next four words. An engine that only draws this
@@ -197,7 +214,8 @@ template <typename D>
 PHILOX_FORCE_INLINE BlockResults<D> DrawBlock(const D& distribution,
                                               Engine& engine) {
   return internal::Respell<BlockResults<D>>(internal::SampleBlockIfValid(
-      distribution, internal::NextSource<internal::SamplerOf<D>>(engine)));
+      internal::Saturated(distribution),
+      internal::NextSource<internal::SamplerOf<D>>(engine)));
 }
 
 }  // namespace philox

@@ -45,7 +45,7 @@ class Engine {
   }
 
   // For a seed below 2^32, the words of C++26's std::philox4x32(seed).
-  PHILOX_FORCE_INLINE constexpr explicit Engine(uint64_t seed)
+  PHILOX_FORCE_INLINE constexpr explicit Engine(internal::StreamNumber seed)
       : state_(State::FromSeed(seed)) {}
 
   PHILOX_FORCE_INLINE constexpr uint32_t operator()() {

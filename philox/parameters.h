@@ -1,15 +1,24 @@
-// How a distribution declares its parameters and their limits.
+// How a distribution declares its parameters, and which values they may take.
 //
 // From this one declaration come the argument checks and their messages,
 // per-element parameter arrays, and the flags of the command:
 //
 //   template <typename Visit>
 //   PHILOX_FORCE_INLINE void Parameters(Visit& visit) {
-//     visit("scale", scale, philox::NonNegative<float>());
+//     visit("low", low, philox::Finite<float>());
+//     visit("high", high, philox::Finite<float>());
 //   }
 //
-// A rule that ties parameters together goes in `const char* Conflict() const`,
-// which states the broken rule or returns null. Both members are optional.
+// A rule that ties parameters together is a constraint. `read(member)` gives
+// the member as math::Lanes: one value, or a SIMD vector of an array's entries.
+//
+//   template <typename Read, typename Require>
+//   PHILOX_FORCE_INLINE void Constraints(const Read& read,
+//                                        Require& require) const {
+//     require(read(low) <= read(high), "low must be at most high");
+//   }
+//
+// Both members are optional.
 
 #ifndef PHILOX_PARAMETERS_H_
 #define PHILOX_PARAMETERS_H_
@@ -28,25 +37,18 @@ struct Limits {
   const char* description;
 
   // False for NaN.
-  PHILOX_FORCE_INLINE bool Contain(T value) const {
+  template <typename X>
+  PHILOX_FORCE_INLINE typename X::Mask Contain(X value) const {
     // No short circuit, which on a GPU costs more than it saves.
-    const bool above = math::Exact<T>(value) >= min;
-    const bool below = math::Exact<T>(value) <= max;
+    const auto above = value >= min;
+    const auto below = value <= max;
     return above && below;
-  }
-  PHILOX_FORCE_INLINE bool Contain(Complex<T> value) const {
-    return Contain(value.re) && Contain(value.im);
   }
 };
 
 // For a parameter that takes any value of its type.
 struct NoLimits {
   const char* description = "";
-
-  template <typename T>
-  PHILOX_FORCE_INLINE bool Contain(T /*value*/) const {
-    return true;
-  }
 };
 
 template <typename T>
@@ -73,70 +75,126 @@ PHILOX_FORCE_INLINE constexpr Limits<double> Probability() {
   return {0, 1, "from 0 to 1"};
 }
 
+// What `read` gives for a complex parameter.
+template <typename X>
+struct ComplexLanes {
+  X re, im;
+};
+
 namespace internal {
 
-struct LimitsCheck {
-  bool all_inside = true;
-  unsigned outside = 0;  // Bit i is parameter i.
-  int index = 0;
-
-  template <typename T, typename Allowed>
-  PHILOX_FORCE_INLINE void operator()(const char* /*name*/, const T& value,
-                                      const Allowed& limits) {
-    const bool inside = limits.Contain(value);
-    all_inside = all_inside && inside;
-    outside |= (inside ? 0u : 1u) << index++;
+// The `read` of a distribution whose parameters are all scalars.
+struct ReadScalar {
+  template <typename T>
+  PHILOX_FORCE_INLINE math::Exact<T> operator()(const T& member) const {
+    return member;
+  }
+  template <typename T>
+  PHILOX_FORCE_INLINE ComplexLanes<math::Exact<T>> operator()(
+      const Complex<T>& member) const {
+    return {member.re, member.im};
+  }
+  // Lanes cannot be bools, so a bool is read as 0 or 1.
+  PHILOX_FORCE_INLINE math::Exact<uint64_t> operator()(bool member) const {
+    return member ? 1 : 0;
   }
 };
+
+// A visitor of Parameters() that calls `require(inside, description)` for each
+// parameter, where `inside` says whether it is within its limits.
+template <typename Read, typename Require>
+struct LimitsVisitor {
+  const Read& read;
+  Require& require;
+
+  template <typename T, typename Allowed>
+  PHILOX_FORCE_INLINE void operator()(const char* /*name*/, const T& member,
+                                      const Allowed& limits) const {
+    if constexpr (kIsSame<Allowed, NoLimits>) {
+      require(true, limits.description);
+    } else if constexpr (kIsComplex<T>) {
+      const auto [re, im] = read(member);
+      require(limits.Contain(re) && limits.Contain(im), limits.description);
+    } else {
+      require(limits.Contain(read(member)), limits.description);
+    }
+  }
+};
+
+// The `require` of scalar code. It notes which rules are broken.
+struct BrokenRules {
+  const char* first = nullptr;
+  unsigned bits = 0;  // Bit i is rule i.
+  int count = 0;
+  bool none = true;
+
+  PHILOX_FORCE_INLINE void operator()(bool holds, const char* rule) {
+    if (none && !holds) first = rule;
+    bits |= (holds ? 0u : 1u) << count++;
+    none = none && holds;
+  }
+};
+
+using ScalarLimitsVisitor = LimitsVisitor<ReadScalar, BrokenRules>;
 
 template <typename D, typename = void>
 inline constexpr bool kHasParameters = false;
 template <typename D>
 inline constexpr bool kHasParameters<
-    D, Void<decltype(Instance<D>().Parameters(Instance<LimitsCheck>()))>> =
+    D,
+    Void<decltype(Instance<D>().Parameters(Instance<ScalarLimitsVisitor>()))>> =
     true;
 
 template <typename D, typename = void>
-inline constexpr bool kHasConflict = false;
+inline constexpr bool kHasConstraints = false;
 template <typename D>
 inline constexpr bool
-    kHasConflict<D, Void<decltype(Instance<D>().Conflict())>> = true;
+    kHasConstraints<D, Void<decltype(Instance<D>().Constraints(
+                           ReadScalar{}, Instance<BrokenRules>()))>> = true;
 
 template <typename D, typename Visit>
 PHILOX_FORCE_INLINE void VisitParameters(D& distribution, Visit& visit) {
   if constexpr (kHasParameters<D>) distribution.Parameters(visit);
 }
 
-template <typename D>
-PHILOX_FORCE_INLINE const char* ConflictIn(const D& distribution) {
-  if constexpr (kHasConflict<D>) {
-    return distribution.Conflict();
-  } else {
-    return nullptr;
-  }
+template <typename D, typename Read, typename Require>
+PHILOX_FORCE_INLINE void RequireLimits(D& distribution, const Read& read,
+                                       Require& require) {
+  LimitsVisitor<Read, Require> visitor = {read, require};
+  VisitParameters(distribution, visitor);
 }
 
-// The Conflict() of values that lie within `reach` scales of `loc`.
-template <typename T>
-PHILOX_FORCE_INLINE const char* OverflowConflict(T loc, T scale, T reach) {
-  using X = math::Exact<T>;
-  return Fma(X(scale), reach, Abs(X(loc))) <= math::Format<T>::kLargest
-             ? nullptr
-             : "the parameters must be small enough for every value to be "
-               "finite";
+template <typename D, typename Read, typename Require>
+PHILOX_FORCE_INLINE void RequireConstraints(const D& distribution,
+                                            const Read& read,
+                                            Require& require) {
+  if constexpr (kHasConstraints<D>) distribution.Constraints(read, require);
+}
+
+// The constraint of values of type Value that lie within `reach` scales of
+// `loc`.
+template <typename Value, typename X, typename Require>
+PHILOX_FORCE_INLINE void RequireFiniteValues(Undeduced<X> loc, X scale,
+                                             Undeduced<X> reach,
+                                             Require& require) {
+  require(Fma(scale, reach, Abs(loc)) <= kLargestOf<Value>,
+          "the parameters must be small enough for every value to be finite "
+          "in the output type");
 }
 
 }  // namespace internal
 
-// Whether every parameter is within its limits. Fills check this themselves.
+// Whether the parameters meet their limits and constraints. Fills check this
+// themselves.
 template <typename D>
 PHILOX_FORCE_INLINE bool IsValid(D distribution) {
-  internal::LimitsCheck check;
-  internal::VisitParameters(distribution, check);
-  return check.all_inside && internal::ConflictIn(distribution) == nullptr;
+  internal::BrokenRules broken;
+  internal::RequireLimits(distribution, internal::ReadScalar{}, broken);
+  internal::RequireConstraints(distribution, internal::ReadScalar{}, broken);
+  return broken.none;
 }
 
-// What an element holds when its parameters are not valid: one fixed NaN, the
+// The marker of an element whose parameters are not valid: one fixed NaN, the
 // minimum of a signed integer, the maximum of an unsigned one, or false.
 template <typename T>
 PHILOX_FORCE_INLINE T InvalidValue() {

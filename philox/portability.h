@@ -128,6 +128,10 @@ using EnableIf = typename Gate<kCondition>::Type;
 template <typename...>
 using Void = void;
 
+// T, in a parameter that should convert to T and take no part in deducing it.
+template <typename T>
+using Undeduced = Conditional<true, T, void>;
+
 // For unevaluated operands only.
 template <typename T>
 PHILOX_DEVICE_FUNC T& Instance();

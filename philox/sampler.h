@@ -30,8 +30,6 @@
 // floats as wide as its values, or doubles for integer values, may add:
 //   static constexpr int kLaneParameters = 2;
 //   static SamplerOn<F> PrepareLanes(const Array<F, 2>& parameters);
-// and, if parameters under 1e12 in size can conflict:
-//   static F::Mask LanesAgree(const Array<F, 2>& parameters);
 
 #ifndef PHILOX_SAMPLER_H_
 #define PHILOX_SAMPLER_H_

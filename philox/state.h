@@ -12,16 +12,42 @@
 
 namespace philox {
 
-// A count of blocks, or a counter. Sums wrap at 2^128.
+namespace internal {
+
+// Only integers name a stream: as floats, 0.41 and 0.44 would both name stream
+// 0. An enumerator counts as one, and so does a class that converts to one.
+template <typename T>
+using EnableIfInteger =
+    EnableIf<sizeof(decltype(Instance<const T>() % 1)) <= sizeof(uint64_t)>;
+
+// A parameter that takes only such an integer.
+struct StreamNumber {
+  uint64_t value;
+
+  template <typename Integer, typename = EnableIfInteger<Integer>>
+  // NOLINTNEXTLINE(google-explicit-constructor): it stands for an integer.
+  PHILOX_FORCE_INLINE constexpr StreamNumber(const Integer& number)
+      : value(static_cast<uint64_t>(number)) {}
+};
+
+}  // namespace internal
+
+// A count of blocks, or a counter. Sums wrap at 2^128, so a negative count
+// moves a counter back.
 struct Uint128 {
   uint64_t low = 0;
   uint64_t high = 0;
 
   constexpr Uint128() = default;
-  // NOLINTNEXTLINE(google-explicit-constructor): widening loses nothing.
-  PHILOX_FORCE_INLINE constexpr Uint128(uint64_t low_half,
-                                        uint64_t high_half = 0)
+  PHILOX_FORCE_INLINE constexpr Uint128(uint64_t low_half, uint64_t high_half)
       : low(low_half), high(high_half) {}
+  // NOLINTBEGIN(google-explicit-constructor): widening loses nothing.
+  PHILOX_FORCE_INLINE constexpr Uint128(uint64_t count) : low(count) {}
+  template <typename Signed,
+            typename = internal::EnableIf<static_cast<Signed>(-1) % 2 == -1>>
+  PHILOX_FORCE_INLINE constexpr Uint128(Signed count)
+      : low(static_cast<uint64_t>(count)), high(count < 0 ? ~uint64_t{0} : 0) {}
+  // NOLINTEND(google-explicit-constructor)
 
   PHILOX_FORCE_INLINE friend constexpr Uint128 operator+(Uint128 a, Uint128 b) {
     const uint64_t sum = a.low + b.low;
@@ -70,8 +96,9 @@ struct State {
   uint64_t key = 0;
 
   // Key `seed`, counter 0.
-  PHILOX_DEVICE_INLINE static constexpr State FromSeed(uint64_t seed) {
-    return {0, seed};
+  PHILOX_DEVICE_INLINE static constexpr State FromSeed(
+      internal::StreamNumber seed) {
+    return {0, seed.value};
   }
 
   // Hashes `size` bytes to the key and the counter's high word.
@@ -104,8 +131,8 @@ struct State {
 
 // `state` moved on by n * 2^64 blocks.
 [[nodiscard]] PHILOX_FORCE_INLINE constexpr State Subsequence(
-    const State& state, uint64_t n) {
-  return Skip(state, {0, n});
+    const State& state, internal::StreamNumber n) {
+  return Skip(state, {0, n.value});
 }
 
 // Block `j` of `state`.

@@ -157,6 +157,17 @@ using RealOf =
                               internal::kIsSame<Canonical<T>, Complex<double>>,
                           double, float>;
 
+namespace internal {
+
+// The largest finite value of a float type T, or of each part of a complex one.
+template <typename T>
+inline constexpr RealOf<T> kLargestOf = math::Format<RealOf<T>>::kLargest;
+template <int kExponentBits>
+inline constexpr float kLargestOf<Float16<kExponentBits>> =
+    Float16<kExponentBits>::kLargest;
+
+}  // namespace internal
+
 }  // namespace philox
 
 #endif  // PHILOX_VALUE_TYPES_H_

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "philox/kernels/cpu/check_entries.h"
 #include "philox/kernels/cpu/fill.h"
 #include "philox/kernels/cpu/op_loops.h"
 #include "philox/kernels/cpu/run_plan.h"
@@ -47,6 +48,28 @@ void DrawItem(const CategoricalDraws<T>& draws, const Layout& layout,
   }
 }
 
+template <typename T>
+void CheckInputs(const AnyCategorical& op, RowShape shape, const Passes& passes,
+                 int threads) {
+  if (op.has_temperatures) {
+    CheckEntriesOf<TemperatureEntry<RealOf<T>>>(op.temperatures, passes,
+                                                threads);
+  }
+  CheckRows("categorical", op.logits ? "logits" : "weights", op.rows,
+            kElementType<T>, threads, [&](const void* row) -> const char* {
+              RowSums<T> sums;
+              sums.row = {static_cast<const T*>(row), shape.stride};
+              sums.size = static_cast<uint32_t>(shape.size);
+              sums.chunk_size = 0;
+              sums.logits = op.logits;
+              sums.temperature = 1;
+              passes.ops->row_sums[RealTypes::IndexOf<T>()](&sums);
+              if (sums.scale.valid) return nullptr;
+              return op.logits ? "must be finite or -inf, and not all -inf"
+                               : "must be finite, at least 0, and not all 0";
+            });
+}
+
 }  // namespace
 
 void FillOnCpu(const AnyCategorical& op, const StateInput& state,
@@ -55,8 +78,14 @@ void FillOnCpu(const AnyCategorical& op, const StateInput& state,
   const DefaultFloatMode mode;
   const Passes& passes = PassesFor(options);
   CategoricalPlan plan = PlanCategorical(op, state, out, where);
+  if (options.on_invalid == OnInvalid::kError) {
+    VisitAmong(RealTypes{}, "dtype", op.rows_dtype, [&](auto zero) {
+      CheckInputs<decltype(zero)>(op, plan.row, passes, options.threads);
+    });
+  }
   std::vector<State> storage;
-  const StateInput claimed = Claim(plan.draws, state, storage);
+  const StateInput claimed =
+      Claim(plan.draws, state, options.on_invalid, storage);
   if (plan.draws.out.size == 0) return;
 
   Layout& layout = plan.draws.layout;

@@ -41,6 +41,7 @@ constexpr internal::Passes kScalarPasses = {
     [] {},
     [](int /*catalog_index*/) -> internal::Transform { return nullptr; },
     [](int /*index*/) -> internal::Transform { return nullptr; },
+    [](int /*index*/) -> internal::EntryCheck { return nullptr; },
     &kScalarOps,
 };
 

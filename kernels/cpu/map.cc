@@ -2,7 +2,9 @@
 
 #include <cstdint>
 
+#include "philox/kernels/cpu/check_entries.h"
 #include "philox/kernels/cpu/fill.h"
+#include "philox/kernels/cpu/off_stack.h"
 #include "philox/kernels/cpu/op_loops.h"
 #include "philox/kernels/cpu/run_plan.h"
 #include "philox/kernels/float_mode.h"
@@ -28,7 +30,13 @@ void MapSegment(const void* erased, const void* sampler, const Layout& layout,
   const Piece& piece = segment.piece;
   const uint32_t blocks = (piece.skip + piece.count + kK - 1) / kK;
 
-  alignas(64) BlockValues<Noise> noise[kTileBlocks];
+  struct Buffers {
+    BlockValues<Noise> noise[kTileBlocks];
+    Input gathered[kTileBlocks * kK];
+    Value results[kTileBlocks * kK];
+  };
+  const OffStack<Buffers> buffers;
+  auto& [noise, gathered, results] = *buffers;
   if (const Transform transform = passes.transform(kCatalogIndex<Noise>)) {
     transform(sampler, words, {segment.state.key}, RoundUpToGranule(blocks),
               noise);
@@ -41,8 +49,6 @@ void MapSegment(const void* erased, const void* sampler, const Layout& layout,
   }
 
   // The loop takes contiguous arrays, so any other goes through a copy.
-  alignas(64) Input gathered[kTileBlocks * kK];
-  alignas(64) Value results[kTileBlocks * kK];
   const Position& step = layout.run.step;
   uint64_t in = segment.at.parameters[kMapInput];
   if (step.parameters[kMapInput] != sizeof(Input)) {
@@ -69,11 +75,16 @@ void FillOnCpu(const AnyMap& op, const StateInput& state, const AnyView& out,
   Plan plan = PlanMap(op, state, out, where);
   VisitMap(op, [&](auto map) {
     using Map = decltype(map);
+    if constexpr (kIsSame<typename Map::Noise, Bits<uint32_t>>) {
+      if (options.on_invalid == OnInvalid::kError) {
+        CheckEntriesOf<RoundedEntry<typename Map::Value>>(op.in, passes,
+                                                          options.threads);
+      }
+    }
     const Context<Map> context = {map, passes};
     const auto sampler = Prepare(map.noise);
     RunTiles(plan, state, passes,
-             {&context, &sampler, nullptr, MapSegment<Map>, true, 2},
-             options.threads);
+             {&context, &sampler, nullptr, MapSegment<Map>, true, 2}, options);
   });
 }
 

@@ -81,7 +81,7 @@ struct RowSums {
 
   CategoryRow<T> row;
   uint32_t size;
-  uint32_t chunk_size;
+  uint32_t chunk_size;  // 0 asks for the scale alone.
   bool logits;
   Real temperature;
 
@@ -94,7 +94,7 @@ struct RowSums {
     auto& self = *static_cast<RowSums*>(erased);
     self.scale = RowScale<Real>::For(self.template Peak<Isa>(), self.logits,
                                      self.temperature);
-    if (!self.scale.valid) return;
+    if (!self.scale.valid || self.chunk_size == 0) return;
     uint64_t total = 0;
     for (uint32_t j = 0, c = 0; j < self.size; j += self.chunk_size) {
       total +=

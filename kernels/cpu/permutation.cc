@@ -3,6 +3,7 @@
 #include <cstdint>
 
 #include "philox/kernels/cpu/fill.h"
+#include "philox/kernels/cpu/off_stack.h"
 #include "philox/kernels/cpu/op_loops.h"
 #include "philox/kernels/cpu/run_plan.h"
 #include "philox/kernels/op_plans.h"
@@ -23,7 +24,9 @@ void FillPositions(const void* erased, const void* /*sampler*/,
       *static_cast<const Context*>(erased);
   const Piece& piece = segment.piece;
   const uint64_t first = piece.block * kPositionsPerBlock + piece.skip;
-  uint64_t positions[kTileBlocks * kPositionsPerBlock + 64];
+  const OffStack<Array<uint64_t, kTileBlocks * kPositionsPerBlock + kMostLanes>>
+      buffer;
+  uint64_t* const positions = buffer->elements;
   if (shuffle.n <= kMaxUnranked) {
     for (uint32_t i = 0; i < piece.count; ++i) {
       positions[i] = shuffle.Unranked(segment.state, first + i);
@@ -48,8 +51,7 @@ void FillOnCpu(const AnyPermutation& op, const StateInput& state,
   const Context context = {Shuffle::For(op.n), *passes.ops,
                            plan.out.element_size};
   RunTiles(plan, state, passes,
-           {&context, nullptr, nullptr, FillPositions, false, 8},
-           options.threads);
+           {&context, nullptr, nullptr, FillPositions, false, 8}, options);
 }
 
 }  // namespace philox::internal

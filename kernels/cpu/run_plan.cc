@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "philox/kernels/cpu/off_stack.h"
 #include "philox/kernels/cpu/thread_pool.h"
 #include "philox/kernels/host_state.h"
 #include "philox/kernels/refuse.h"
@@ -20,21 +21,23 @@ constexpr uint32_t kTransposedPieceBlocks = 8;
 }  // namespace
 
 StateInput Claim(const Plan& plan, const StateInput& state,
-                 std::vector<State>& storage) {
+                 OnInvalid on_invalid, std::vector<State>& storage) {
   const IndexList& list = plan.layout.list;
-  for (uint64_t i = 0; i < list.indices.size; ++i) {
+  for (uint64_t i = 0; on_invalid == OnInvalid::kError && i < list.indices.size;
+       ++i) {
     if (list.indices[i] >= list.global_count) {
       Refuse("indices[", i, "] is ", static_cast<int64_t>(list.indices[i]),
              ", outside [0, global_count = ", list.global_count, ")");
     }
   }
+  ReserveThreadBuffer();
   return ClaimOnHost(state, plan.blocks, storage);
 }
 
 void RunTiles(Plan& plan, const StateInput& state, const Passes& passes,
-              const TileWork& work, int threads) {
+              const TileWork& work, const cpu::Options& options) {
   std::vector<State> storage;
-  const StateInput claimed = Claim(plan, state, storage);
+  const StateInput claimed = Claim(plan, state, options.on_invalid, storage);
   if (plan.out.size == 0) return;
 
   Layout& layout = plan.layout;
@@ -50,7 +53,7 @@ void RunTiles(Plan& plan, const StateInput& state, const Passes& passes,
                          run_blocks >= kTileBlocks;
   const CpuFill fill = {plan, claimed, passes, work, streaming};
   ParallelFor(
-      layout.items, blocks * work.cost, threads,
+      layout.items, blocks * work.cost, options.threads,
       [&](uint64_t begin, uint64_t end) { FillItems(fill, begin, end); });
 }
 

@@ -14,11 +14,11 @@ namespace philox::internal {
 
 // Makes the last check, of an index list's entries, and then does ClaimOnHost.
 StateInput Claim(const Plan& plan, const StateInput& state,
-                 std::vector<State>& storage);
+                 OnInvalid on_invalid, std::vector<State>& storage);
 
 // Claims the state, cuts the plan into tiles and fills them.
 void RunTiles(Plan& plan, const StateInput& state, const Passes& passes,
-              const TileWork& work, int threads);
+              const TileWork& work, const cpu::Options& options);
 
 }  // namespace philox::internal
 

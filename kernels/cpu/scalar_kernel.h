@@ -14,7 +14,9 @@
 #include "philox/kernels/fill_block.h"
 #include "philox/kernels/lane_parameters.h"
 #include "philox/kernels/layout.h"
+#include "philox/ops/categorical.h"
 #include "philox/ops/dirichlet.h"
+#include "philox/ops/stochastic_round.h"
 #include "philox/sampler.h"
 
 namespace philox::internal {
@@ -72,6 +74,38 @@ void FillSegment(const void* erased, const void* erased_sampler,
 // The catalog, then the gammas of a Dirichlet.
 using ArrayDistributions =
     Concat<Distributions, Over<DirichletGamma, FloatTypes>>;
+
+// The arrays of the other ops, as parameters whose entries can be checked.
+template <typename H>
+struct RoundedEntry {
+  static constexpr const char* kName = "stochastic_round";
+  float x = 0;
+
+  template <typename Visit>
+  PHILOX_FORCE_INLINE void Parameters(Visit& visit) {
+    visit("x", x, NoLimits());
+  }
+  template <typename Read, typename Require>
+  PHILOX_FORCE_INLINE void Constraints(const Read& read,
+                                       Require& require) const {
+    require(!StochasticRoundMap<H>::IsTooLarge(read(x)),
+            "a finite x must be within the range of the output type");
+  }
+};
+template <typename T>
+struct TemperatureEntry {
+  static constexpr const char* kName = "categorical";
+  T temperature = 1;
+
+  template <typename Visit>
+  PHILOX_FORCE_INLINE void Parameters(Visit& visit) {
+    visit("temperature", temperature, RowScale<T>::Temperatures());
+  }
+};
+
+using CheckedTypes =
+    Concat<ArrayDistributions, Over<RoundedEntry, TypeList<Half, BFloat16>>,
+           Over<TemperatureEntry, FloatTypes>>;
 
 // Redoes the slots of a tile that a transform of parameter arrays left.
 template <typename D>

@@ -97,6 +97,10 @@ Transform ArrayTransform(int index) {
   return FindArrayTransform(index, ArrayDistributions{});
 }
 
+EntryCheck ListedEntryCheck(int index) {
+  return FindEntryCheck(index, CheckedTypes{});
+}
+
 struct ThisTarget {
   template <typename Loop, typename... Arguments>
   HWY_FLATTEN static void Run(Arguments... arguments) {
@@ -106,8 +110,8 @@ struct ThisTarget {
 constexpr OpLoops kOps = OpLoops::For<ThisTarget>();
 
 constexpr Passes kPasses = {
-    Consecutive,     Gathered,       Stream, FinishStreaming,
-    ListedTransform, ArrayTransform, &kOps};
+    Consecutive,     Gathered,       Stream,           FinishStreaming,
+    ListedTransform, ArrayTransform, ListedEntryCheck, &kOps};
 
 }  // namespace
 }  // namespace philox::internal::HWY_NAMESPACE

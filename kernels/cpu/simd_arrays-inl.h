@@ -75,7 +75,7 @@ HWY_FLATTEN void TransformArrays(const void* erased, const Block* words,
         lanes[p] = array == nullptr ? scalars[p]
                                     : Simd<T>::Of(Isa::Load<T>(array + i));
       }
-      const auto plain = LaneChecker<D, Simd<T>>::Plain(lanes);
+      const auto plain = KeepValidLanes<D>(lanes);
       const auto trial = sample(D::PrepareLanes(lanes), i);
       StoreValues<typename D::Value>(trial.value, out, i);
       left.Add(i, trial.accepted && plain);
@@ -91,9 +91,9 @@ HWY_FLATTEN void TransformArrays(const void* erased, const Block* words,
           sampler.Shape(Simd<T>::Of(Isa::Load<T>(variates + i))), true};
     });
   } else {
-    FirstAttempts<SamplerOf<D>> attempts(words, keys, blocks);
+    const OffStack<FirstAttempts<SamplerOf<D>>> attempts(words, keys, blocks);
     for_each_vector([&](const auto& sampler, size_t i) HWY_ATTR {
-      return sampler.Attempt(attempts.At(i, WordsOfFirstTry(sampler)));
+      return sampler.Attempt(attempts->At(i, WordsOfFirstTry(sampler)));
     });
   }
   if (left.count != 0) {
@@ -101,12 +101,80 @@ HWY_FLATTEN void TransformArrays(const void* erased, const Block* words,
   }
 }
 
+// The `read` of entries `first`, `first + 1` and so on of parameter arrays.
+template <typename D>
+struct ReadEntries {
+  D& scalars;
+  const void* const* arrays;  // Null for a parameter that is a scalar.
+  size_t first;
+
+  template <typename T>
+  Simd<T> operator()(const T& member) const {
+    const T* const array = ArrayOf(member);
+    return array == nullptr ? member : Simd<T>::Of(Isa::Load<T>(array + first));
+  }
+  template <typename T>
+  ComplexLanes<Simd<T>> operator()(const Complex<T>& member) const {
+    ComplexLanes<Simd<T>> lanes = {member.re, member.im};
+    if (const Complex<T>* const array = ArrayOf(member)) {
+      Isa::LoadPairs(&array[first].re, lanes.re.raw, lanes.im.raw);
+    }
+    return lanes;
+  }
+  Simd<uint64_t> operator()(const bool& member) const {
+    const bool* const array = ArrayOf(member);
+    return array == nullptr ? Simd<uint64_t>(member ? 1 : 0)
+                            : LoadSlots<uint64_t, uint8_t>(array, first);
+  }
+
+ private:
+  template <typename T>
+  const T* ArrayOf(const T& member) const {
+    return static_cast<const T*>(arrays[IndexOfMember(scalars, &member)]);
+  }
+};
+
+// A `require` that only notes whether any lane broke a rule.
+struct AnyBroken {
+  bool any = false;
+
+  void operator()(bool holds, const char* /*rule*/) { any |= !holds; }
+  template <typename Mask>
+  void operator()(const Mask& holds, const char* /*rule*/) {
+    any |= Isa::Any(!holds);
+  }
+};
+
+template <typename D>
+HWY_FLATTEN bool AreEntriesValid(const TileParameters& tile, size_t count) {
+  D scalars = Unerase<D>(tile.distribution);
+  // A distribution's parameters all have lanes of one width.
+  size_t lanes = Isa::kLanes<float>;
+  const auto find_lanes = [&](const char* /*name*/, auto parameter,
+                              const auto& /*limits*/) {
+    if (alignof(decltype(parameter)) == 8) lanes = Isa::kLanes<double>;
+  };
+  VisitParameters(scalars, find_lanes);
+  AnyBroken broken;
+  for (size_t i = 0; i < count; i += lanes) {
+    const ReadEntries<D> read = {scalars, tile.arrays, i};
+    RequireLimits(scalars, read, broken);
+    RequireConstraints(scalars, read, broken);
+  }
+  return !broken.any;
+}
+
+template <typename... Ds>
+EntryCheck FindEntryCheck(int index, TypeList<Ds...> /*list*/) {
+  static constexpr EntryCheck kChecks[] = {AreEntriesValid<Ds>...};
+  return kChecks[index];
+}
+
 template <typename D>
 constexpr Transform ArrayTransformOf() {
   if constexpr (kLaneParameters<D> == 0) {
     return nullptr;
   } else {
-    static_assert(kLaneParameters<D> <= TileParameters::kMost);
     return TransformArrays<D>;
   }
 }

@@ -202,6 +202,15 @@ struct SimdIsa {
     }
   }
 
+  // Loads pairs, such as complex numbers, into their first and second halves.
+  template <typename T>
+  static void LoadPairs(const T* from, V<T>& first, V<T>& second) {
+    PHILOX_UNROLL
+    for (int i = 0; i < kCount; ++i, from += 2 * kLanesPerRegister<T>) {
+      hn::LoadInterleaved2(Tag<T>(), from, first.r[i], second.r[i]);
+    }
+  }
+
   template <typename To, typename T>
   static void Store(const V<T>& a, To* to) {
     const hn::Rebind<To, Tag<T>> tag;

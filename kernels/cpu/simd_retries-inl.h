@@ -8,6 +8,7 @@
 
 #include "hwy/highway.h"
 #include "philox/distributions/bernoulli_bits.h"
+#include "philox/kernels/cpu/off_stack.h"
 #include "philox/kernels/cpu/tile.h"
 #include "philox/sampler.h"
 
@@ -126,15 +127,19 @@ void SettleGroup(const SamplerOf<D>& sampler, const TileChains& chains,
                  uint16_t* slots, size_t count, typename D::Value* out) {
   using S = SamplerOf<D>;
   const uint64_t needed = sampler.words();
-  HWY_ALIGN typename S::Word packed[S::kMaxWords][kGroupSlots];
+  struct Buffers {
+    HWY_ALIGN typename S::Word packed[S::kMaxWords][kGroupSlots];
+    typename D::Value values[kGroupSlots];
+    Leftovers<D> failed;
+  };
+  const OffStack<Buffers> buffers;
+  auto& [packed, values, failed] = *buffers;
   const void* chain[S::kMaxWords];
   for (uint64_t t = 0; t < S::kMaxWords; ++t) {
     chain[t] = packed[t < needed ? t : 0];
   }
   for (int attempt = kGuesses<S> ? 0 : 1; count != 0; ++attempt) {
     chains.Pack(slots, count, attempt * needed, (attempt + 1) * needed, packed);
-    typename D::Value values[kGroupSlots];
-    Leftovers<D> failed;
     AttemptEach<D, false>(sampler, chain, count, attempt, values, failed);
     for (size_t i = 0; i < count; ++i) out[slots[i]] = values[i];
     count = failed.count;
@@ -147,7 +152,12 @@ void TransformRetrying(const void* erased, const Block* words,
                        const TileKeys& keys, uint32_t blocks, void* out) {
   using S = SamplerOf<D>;
   const S& sampler = *static_cast<const S*>(erased);
-  HWY_ALIGN Block retries[std::max(S::kMaxWords - 1, 1)][kTileBlocks];
+  struct Buffers {
+    HWY_ALIGN Block retries[std::max(S::kMaxWords - 1, 1)][kTileBlocks];
+    Leftovers<D> failed;
+  };
+  const OffStack<Buffers> buffers;
+  auto& [retries, failed] = *buffers;
   const void* entries[S::kMaxWords];
   const int known = WordsOfFirstTry(sampler);
   std::fill_n(entries, S::kMaxWords, words);
@@ -155,7 +165,6 @@ void TransformRetrying(const void* erased, const Block* words,
     Gathered(words, keys, t, blocks, retries[t - 1]);
     entries[t] = retries[t - 1];
   }
-  Leftovers<D> failed;
   AttemptEach<D, kGuesses<S>>(sampler, entries, blocks * kValuesPerBlock<D>, 0,
                               out, failed);
 

@@ -13,6 +13,9 @@
 #include <new>
 #include <thread>
 
+#include "philox/kernels/cpu/cores.h"
+#include "philox/kernels/cpu/off_stack.h"
+#include "philox/kernels/cpu/options.h"
 #include "philox/kernels/float_mode.h"
 
 namespace philox::internal {
@@ -67,20 +70,36 @@ class Pool {
  private:
   void Grow(int wanted) {
     if (workers_ >= wanted) return;
-    // Workers inherit a full mask, which leaves signals to the caller's
-    // threads.
-    sigset_t all;
+    // Workers inherit this mask, which leaves signals to the caller's threads.
+    // Blocking one that a fault raises would skip the program's own handler.
+    sigset_t blocked;
     sigset_t saved;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &saved);
+    sigfillset(&blocked);
+    for (const int fault : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGSYS}) {
+      sigdelset(&blocked, fault);
+    }
+    pthread_sigmask(SIG_SETMASK, &blocked, &saved);
     try {
+      const cpu_set_t cores = ProcessCores();
       for (; workers_ < wanted; ++workers_) {
-        std::thread([this] { Serve(); }).detach();
+        std::thread worker([this] { Start(); });
+        // It would inherit the cores of its creator, which may have only one.
+        pthread_setaffinity_np(worker.native_handle(), sizeof(cores), &cores);
+        worker.detach();
       }
     } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch)
       // The state is already advanced, and fewer threads give the same values.
     }
     pthread_sigmask(SIG_SETMASK, &saved, nullptr);
+  }
+
+  void Start() {
+    try {
+      ReserveThreadBuffer();
+    } catch (const std::bad_alloc&) {
+      return;  // No fill depends on a worker.
+    }
+    Serve();
   }
 
   [[noreturn]] void Serve() {
@@ -122,23 +141,14 @@ Pool& ThePool() {
 // Before main(), so that no fork() can catch another thread initializing it.
 [[maybe_unused]] const Pool& early_pool = ThePool();
 
-unsigned AvailableCores() {
-#ifdef __linux__
-  cpu_set_t cores;
-  if (sched_getaffinity(0, sizeof(cores), &cores) == 0) {
-    return CPU_COUNT(&cores);
-  }
-#endif
-  return std::thread::hardware_concurrency();
-}
-
 }  // namespace
 
 void ParallelFor(uint64_t items, uint64_t cost, int threads,
                  RangeFunction function, const void* context) {
   uint64_t count = std::min({cost / kBlocksPerThread, items, kMaxThreads});
   if (count > 1) {
-    count = std::min<uint64_t>(count, threads > 0 ? threads : AvailableCores());
+    count = std::min<uint64_t>(count,
+                               threads > 0 ? threads : cpu::DefaultThreads());
   }
   if (count <= 1) {
     const DefaultFloatMode mode;

@@ -11,7 +11,7 @@ using RangeFunction = void (*)(const void* context, uint64_t begin,
                                uint64_t end);
 
 // Calls `function` on ranges that cover [0, items), on up to `threads` threads
-// (0 means all cores), each in the default floating-point mode. `cost` is the
+// (0 means the default), each in the default floating-point mode. `cost` is the
 // whole job's work in Philox blocks, which decides how many threads pay off.
 //
 // The caller works too and never waits for a worker to start, so this is safe

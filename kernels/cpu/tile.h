@@ -10,6 +10,7 @@
 
 #include "philox/block.h"
 #include "philox/kernels/cpu/options.h"
+#include "philox/kernels/descriptor.h"
 #include "philox/state.h"
 
 namespace philox::internal {
@@ -42,10 +43,15 @@ using Transform = void (*)(const void* sampler, const Block* words,
 
 // What a transform of parameter arrays takes in place of a sampler.
 struct TileParameters {
-  static constexpr int kMost = 2;
   const void* distribution;
-  const void* arrays[kMost];  // An entry for each slot; null for a scalar.
+  // An entry for each slot; null for a scalar.
+  const void* arrays[kMaxParameters];
 };
+
+// Whether the first `count` entries are all valid. `count` is a multiple of
+// kMostLanes.
+using EntryCheck = bool (*)(const TileParameters& tile, size_t count);
+inline constexpr size_t kMostLanes = 64;
 
 struct OpLoops;
 
@@ -65,6 +71,8 @@ struct Passes {
   Transform (*transform)(int catalog_index);
   // The same with TileParameters, for a place in ArrayDistributions.
   Transform (*array_transform)(int index);
+  // For a place in CheckedTypes; null if there is only scalar code.
+  EntryCheck (*entry_check)(int index);
   const OpLoops* ops;
 };
 

@@ -6,6 +6,7 @@
 #include <cstring>
 #include <utility>
 
+#include "philox/kernels/cpu/off_stack.h"
 #include "philox/kernels/fill_block.h"
 
 namespace philox::internal {
@@ -37,6 +38,7 @@ class TileFiller {
     segment.piece =
         layout.Enter(segment.at, k(), layout.piece_blocks, layout.has_arrays);
     if (segment.piece.count == 0) return;
+    if (!segment.piece.listed) return Mark(segment);
     if (!work_.reads_words) return Deliver(segment, 0);
 
     const uint32_t blocks = BlocksOf(segment.piece);
@@ -83,6 +85,20 @@ class TileFiller {
     return (piece.skip + piece.count + k() - 1) / k();
   }
 
+  // Gives a segment with a bad index the marker. That of a user's own class is
+  // all zeros.
+  void Mark(const Segment& segment) const {
+    for (uint32_t i = 0; i < segment.piece.count; ++i) {
+      void* const out =
+          AsPointer<void>(segment.at.out + i * fill_.plan.layout.run.step.out);
+      std::memset(out, 0, value_size_);
+      VisitDType(fill_.plan.dtype, [out](auto zero) {
+        const auto marker = InvalidValue<decltype(zero)>();
+        std::memcpy(out, &marker, sizeof(marker));
+      });
+    }
+  }
+
   const void* Sampler() const {
     return fill_.plan.layout.has_arrays ? &tile_parameters_ : work_.sampler;
   }
@@ -96,7 +112,7 @@ class TileFiller {
     const uint32_t used = skip + segment.piece.count;
     const uint32_t spare = (end - first) * k() - used;
     tile_parameters_.distribution = work_.context;
-    for (int p = 0; p < TileParameters::kMost; ++p) {
+    for (int p = 0; p < kMaxParameters; ++p) {
       const uint64_t from = segment.at.parameters[p];
       tile_parameters_.arrays[p] = from == 0 ? nullptr : parameters_[p];
       if (from == 0) continue;
@@ -173,8 +189,7 @@ class TileFiller {
   alignas(64) char values_[kTileBlocks * kMaxBytesPerBlock];
   alignas(64) Block counters_[kTileBlocks];
   alignas(64) Block keys_[kTileBlocks];
-  alignas(64) char parameters_[TileParameters::kMost]
-                              [kTileBlocks * kMaxBytesPerBlock];
+  alignas(64) char parameters_[kMaxParameters][kTileBlocks * kMaxBytesPerBlock];
   TileParameters tile_parameters_;
   union {  // Left unconstructed: a small fill would spend its time on that.
     Segment queue_[kMaxSegments];
@@ -188,10 +203,10 @@ class TileFiller {
 
 template <uint32_t kFixed>
 void FillWith(const CpuFill& fill, uint64_t begin, uint64_t end) {
-  TileFiller<kFixed> filler(fill);
+  const OffStack<TileFiller<kFixed>> filler(fill);
   ForEachItem(fill.plan.layout, begin, end,
-              [&](const Position& at) { filler.Add(at); });
-  filler.Flush();
+              [&](const Position& at) { filler->Add(at); });
+  filler->Flush();
 }
 
 }  // namespace

@@ -26,7 +26,7 @@ __global__ void ShortRowsKernel(const CategoricalDraws<T> draws,
   if (ThreadInGrid() >= fill.layout.items) return;
   const Position run = fill.Locate(ThreadInGrid(), true);
   const auto item = draws.ItemAt(fill.layout, run);
-  draws.Store(item.out,
+  draws.Store(fill.layout, item.out,
               item.listed ? DrawCategory(item.row, draws.size, draws.logits,
                                          item.temperature,
                                          fill.state.ForRow(run.row), item.first)
@@ -167,10 +167,11 @@ void LaunchDraws(const CategoricalDraws<T>& draws, DeviceFill& fill,
 
 void FillOnDevice(const AnyCategorical& op, const StateArgument& state,
                   const AnyView& out, const Placement& where,
-                  cudaStream_t stream) {
+                  cudaStream_t stream, OnInvalid on_invalid) {
   const DefaultFloatMode mode;
-  const CategoricalPlan plan = PlanCategorical(op, state.input, out, where);
-  const Stream on = OpenStream(plan.draws, state, stream);
+  CategoricalPlan plan = PlanCategorical(op, state.input, out, where);
+  const Stream on(stream);
+  PrepareLaunch("categorical", state, on_invalid, on, plan.draws);
   state.Use(plan.draws.blocks, on, [&](const StateInput& input) {
     if (plan.draws.out.size == 0) return false;
     DeviceFill fill = {input, {}, {}, {}, plan.draws.layout};

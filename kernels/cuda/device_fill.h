@@ -94,8 +94,7 @@ inline constexpr int kFlatResidents = 2;
 struct FlatFill {
   State value;  // Used if `words` is null.
   StateWords words;
-  Uint128 advance;  // If not 0, the grid is one thread block or a team.
-  Team team;
+  Uint128 advance;  // If not 0, the grid is one thread block or one cluster.
   uint64_t out;
   Piece piece;
 };
@@ -122,7 +121,7 @@ struct Launchers {
   // Rounds for each warp of a large fill. Where memory is the limit, few keep
   // the writes close together; elsewhere many spread the cost of setting up.
   unsigned best_rounds = 32;
-  // Only the catalog has these, which spares users' files the grid barrier.
+  // Only the catalog has these.
   void (*flat)(const void* distribution, const FlatFill& fill, const Grid& grid,
                const Stream& stream) = nullptr;
 };

@@ -77,7 +77,7 @@ void cuda::ReserveBlocks(Uint128 blocks, DeviceState state,
   const Stream on(stream);
   on.CheckDeviceStates("state", state.words);
   on.CheckDeviceStates("snapshot", snapshot.words);
-  for (uint64_t* word : {snapshot.words.counter, snapshot.words.counter + 1,
+  for (uint64_t* word : {snapshot.words.counter, snapshot.words.counter_high(),
                          snapshot.words.key}) {
     const auto region =
         internal::RegionOf("snapshot", {word, 1, {}}, kElementType<uint64_t>);

@@ -13,6 +13,7 @@
 
 #include <cstdint>
 #include <string_view>
+#include <type_traits>
 
 #include "philox/draw.h"
 #include "philox/kernels/cuda/error.h"  // IWYU pragma: export
@@ -63,6 +64,9 @@ void Reserve(const D& distribution, uint64_t elements, DeviceState state,
 // Writes philox::FoldIn of `parent` to `child`, which may be the same state.
 void FoldIn(ConstDeviceState parent, uint64_t i, DeviceState child,
             cudaStream_t stream);
+template <typename Float,
+          typename = std::enable_if_t<std::is_floating_point_v<Float>>>
+void FoldIn(ConstDeviceState, Float, DeviceState, cudaStream_t) = delete;
 void FoldIn(ConstDeviceState parent, std::string_view name, DeviceState child,
             cudaStream_t stream);
 

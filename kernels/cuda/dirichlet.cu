@@ -15,7 +15,8 @@ constexpr uint64_t kRowsPerThread = 16;
 
 template <typename T>
 __device__ __forceinline__ void Normalize(const DirichletRow<T>& row, int first,
-                                          int lanes) {
+                                          int lanes,
+                                          const MarkerReport& report) {
   math::Exact<T> peak = row.Peak(first, kWarpSize);
   for (int apart = lanes / 2; apart != 0; apart /= 2) {
     peak = row.Higher(peak, __shfl_xor_sync(~0u, peak.raw, apart));
@@ -24,7 +25,7 @@ __device__ __forceinline__ void Normalize(const DirichletRow<T>& row, int first,
   for (int apart = lanes / 2; apart != 0; apart /= 2) {
     sum = sum + __shfl_xor_sync(~0u, sum.raw, apart);
   }
-  row.Divide(peak, sum, first, kWarpSize);
+  if (!row.Divide(peak, sum, first, kWarpSize) && row.size != 0) report.Send();
 }
 
 // A row has `lanes` lanes, a power of two. If that is under 32, the row is no
@@ -44,10 +45,10 @@ __global__ void NormalizeKernel(const __grid_constant__ DeviceFill rows,
     if (shape.size <= kWarpSize) {
       row.values += lane * row.stride;
       row.size = present && lane < shape.size ? 1 : 0;
-      Normalize(row, 0, lanes);
+      Normalize(row, 0, lanes, rows.layout.report);
     } else {
       row.size = present ? row.size : 0;
-      Normalize(row, lane, kWarpSize);
+      Normalize(row, lane, kWarpSize, rows.layout.report);
     }
   }
 }
@@ -56,9 +57,11 @@ __global__ void NormalizeKernel(const __grid_constant__ DeviceFill rows,
 
 void FillOnDevice(const AnyDirichlet& op, const StateArgument& state,
                   const AnyView& out, const Placement& where,
-                  cudaStream_t stream) {
-  const DirichletPlan plan = PlanDirichlet(op, state.input, out, where);
-  const Stream on = OpenStream(plan.gammas, state, stream);
+                  cudaStream_t stream, OnInvalid on_invalid) {
+  DirichletPlan plan = PlanDirichlet(op, state.input, out, where);
+  const Stream on(stream);
+  PrepareLaunch("dirichlet", state, on_invalid, on, plan.gammas);
+  plan.rows.report = plan.gammas.layout.report;
   VisitAmong(FloatTypes{}, "dtype", op.dtype, [&](auto zero) {
     using T = decltype(zero);
     const DirichletGamma<T> gamma;

@@ -22,16 +22,18 @@ Launchers FindLaunchers(int catalog_index,
 void FillOnDevice(const AnyDistribution& distribution,
                   const StateArgument& state, const AnyView& out,
                   const Placement& where, cudaStream_t stream,
-                  Launcher own_launcher, std::optional<Geometry> geometry) {
+                  OnInvalid on_invalid, Launcher own_launcher,
+                  std::optional<Geometry> geometry) {
   const DefaultFloatMode mode;
-  const Plan plan = PlanFill(distribution, state.input, out, where);
+  Plan plan = PlanFill(distribution, state.input, out, where);
   const int index = distribution.type.catalog_index;
   const Launchers launch =
       index < 0 ? Launchers{own_launcher}
                 : FindLaunchers(
                       index, std::make_integer_sequence<int, kCatalogParts>());
-  LaunchPlan(plan, state, launch, distribution.scalars,
-             OpenStream(plan, state, stream), geometry);
+  const Stream on(stream);
+  PrepareLaunch(distribution.type.name, state, on_invalid, on, plan);
+  LaunchPlan(plan, state, launch, distribution.scalars, on, geometry);
 }
 
 }  // namespace philox::internal

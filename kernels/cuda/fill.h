@@ -6,7 +6,8 @@
 // Work goes on `stream`, on the current device. Nothing synchronizes or
 // allocates, and each replay of a captured fill reads a device state anew and
 // advances it. A bad argument throws std::invalid_argument, and leaves the
-// output and the state untouched; a failure of CUDA throws cuda::Error.
+// output and the state untouched; a failure of CUDA throws cuda::Error. A bad
+// entry in an array is an error that comes late; see cuda::Check.
 //
 // Any C++ compiler will do, except that a distribution of your own needs nvcc.
 
@@ -21,6 +22,7 @@
 #include "philox/kernels/cuda/device_state.h"
 #include "philox/kernels/cuda/error.h"
 #include "philox/kernels/host_state.h"
+#include "philox/kernels/on_invalid.h"
 #include "philox/kernels/ops.h"
 #include "philox/kernels/per_element.h"
 #include "philox/kernels/placement.h"
@@ -40,34 +42,39 @@ namespace internal {
 void FillOnDevice(const AnyDistribution& distribution,
                   const StateArgument& state, const AnyView& out,
                   const Placement& where, cudaStream_t stream,
+                  OnInvalid on_invalid = OnInvalid::kError,
                   Launcher own_launcher = nullptr,
                   std::optional<Geometry> geometry = std::nullopt);
 
 // The ops of philox/kernels/ops.h.
 void FillOnDevice(const AnyPermutation& op, const StateArgument& state,
                   const AnyView& out, const Placement& where,
-                  cudaStream_t stream);
+                  cudaStream_t stream,
+                  OnInvalid on_invalid = OnInvalid::kError);
 void FillOnDevice(const AnyDirichlet& op, const StateArgument& state,
                   const AnyView& out, const Placement& where,
-                  cudaStream_t stream);
+                  cudaStream_t stream,
+                  OnInvalid on_invalid = OnInvalid::kError);
 void FillOnDevice(const AnyCategorical& op, const StateArgument& state,
                   const AnyView& out, const Placement& where,
-                  cudaStream_t stream);
+                  cudaStream_t stream,
+                  OnInvalid on_invalid = OnInvalid::kError);
 void FillOnDevice(const AnyMap& op, const StateArgument& state,
                   const AnyView& out, const Placement& where,
-                  cudaStream_t stream);
+                  cudaStream_t stream,
+                  OnInvalid on_invalid = OnInvalid::kError);
 
 template <typename D>
 void EraseAndFillOnDevice(const D& distribution, const StateArgument& state,
                           const AnyView& out, const Placement& where,
-                          cudaStream_t stream) {
+                          cudaStream_t stream, OnInvalid on_invalid) {
   if constexpr (kIsOp<D>) {
-    FillOnDevice(distribution.Erase(), state, out, where, stream);
+    FillOnDevice(distribution.Erase(), state, out, where, stream, on_invalid);
   } else if constexpr (kCatalogIndex<ScalarsOf<D>> >= 0) {
-    FillOnDevice(Erase(distribution), state, out, where, stream);
+    FillOnDevice(Erase(distribution), state, out, where, stream, on_invalid);
   } else {
 #ifdef __CUDACC__
-    FillOnDevice(Erase(distribution), state, out, where, stream,
+    FillOnDevice(Erase(distribution), state, out, where, stream, on_invalid,
                  LaunchFill<ScalarsOf<D>>);
 #else
     static_assert(sizeof(D) == 0,
@@ -84,36 +91,41 @@ namespace cuda {
 // Fills `out`, and advances `state` by BlocksFor(distribution, global size).
 template <typename D>
 void Fill(const D& distribution, const Stateful& state, const OutputOf<D>& out,
-          const Placement& where, cudaStream_t stream) {
-  internal::EraseAndFillOnDevice(distribution, state, out, where, stream);
+          const Placement& where, cudaStream_t stream,
+          OnInvalid on_invalid = OnInvalid::kError) {
+  internal::EraseAndFillOnDevice(distribution, state, out, where, stream,
+                                 on_invalid);
 }
 template <typename D>
 void Fill(const D& distribution, const Stateful& state, const OutputOf<D>& out,
-          cudaStream_t stream) {
-  Fill(distribution, state, out, {}, stream);
+          cudaStream_t stream, OnInvalid on_invalid = OnInvalid::kError) {
+  Fill(distribution, state, out, {}, stream, on_invalid);
 }
 
 // The same values, from a state that is only read.
 template <typename D>
 void FillAt(const D& distribution, const Stateless& state,
-            const OutputOf<D>& out, const Placement& where,
-            cudaStream_t stream) {
-  internal::EraseAndFillOnDevice(distribution, state, out, where, stream);
+            const OutputOf<D>& out, const Placement& where, cudaStream_t stream,
+            OnInvalid on_invalid = OnInvalid::kError) {
+  internal::EraseAndFillOnDevice(distribution, state, out, where, stream,
+                                 on_invalid);
 }
 template <typename D>
 void FillAt(const D& distribution, const Stateless& state,
-            const OutputOf<D>& out, cudaStream_t stream) {
-  FillAt(distribution, state, out, {}, stream);
+            const OutputOf<D>& out, cudaStream_t stream,
+            OnInvalid on_invalid = OnInvalid::kError) {
+  FillAt(distribution, state, out, {}, stream, on_invalid);
 }
 
 // Fills row b of `out` from state b as a fill of its own would, and advances
 // each state. `out` is flat, or its first dimension counts the rows.
 template <typename D>
 void FillBatch(const D& distribution, DeviceStates states,
-               const OutputOf<D>& out, cudaStream_t stream) {
+               const OutputOf<D>& out, cudaStream_t stream,
+               OnInvalid on_invalid = OnInvalid::kError) {
   internal::EraseAndFillOnDevice(
       distribution, {internal::StateInput::OfBatch(states.words, true)}, out,
-      {}, stream);
+      {}, stream, on_invalid);
 }
 
 // Only reads the states. With `positions`, in device memory, row b uses
@@ -121,16 +133,18 @@ void FillBatch(const D& distribution, DeviceStates states,
 template <typename D>
 void FillBatchAt(const D& distribution, ConstDeviceStates states,
                  const OutputOf<D>& out, const IndexSpan& positions,
-                 cudaStream_t stream) {
+                 cudaStream_t stream,
+                 OnInvalid on_invalid = OnInvalid::kError) {
   internal::EraseAndFillOnDevice(
       distribution,
       {internal::StateInput::OfBatch(states.words, false, positions)}, out, {},
-      stream);
+      stream, on_invalid);
 }
 template <typename D>
 void FillBatchAt(const D& distribution, ConstDeviceStates states,
-                 const OutputOf<D>& out, cudaStream_t stream) {
-  FillBatchAt(distribution, states, out, {}, stream);
+                 const OutputOf<D>& out, cudaStream_t stream,
+                 OnInvalid on_invalid = OnInvalid::kError) {
+  FillBatchAt(distribution, states, out, {}, stream, on_invalid);
 }
 
 }  // namespace cuda

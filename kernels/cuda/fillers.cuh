@@ -166,6 +166,7 @@ struct ArrayFiller : FillerBase<D> {
   static constexpr int kUnroll = 1;
   static constexpr int kResidents = FillerBase<D>::kDefers ? 3 : 6;
   D scalars;
+  MarkerReport report;
 
   __device__ __forceinline__ Array<D, kK> Read(const Batch& batch,
                                                uint32_t block) const {
@@ -173,7 +174,8 @@ struct ArrayFiller : FillerBase<D> {
     return EachSlot<kK>([&](int slot) {
       Position at = first;
       at.Move(batch.layout.run.step, slot);
-      return batch.Holds(block * kK + slot) ? At(batch, at) : scalars;
+      // A slot outside the output gets the defaults, which are valid.
+      return batch.Holds(block * kK + slot) ? At(batch, at) : D{};
     });
   }
 
@@ -185,14 +187,19 @@ struct ArrayFiller : FillerBase<D> {
         return X::Of(
             EachSlot<kK>([&](int i) { return ParametersOf(each[i])[p]; }));
       });
-      const auto plain = LaneChecker<D, X>::Plain(lanes);
+      const auto plain = KeepValidLanes<D>(lanes);
       return TrySlots<D>(D::PrepareLanes(lanes), source, plain);
     } else {
       const Slots<D> slots(source);
-      return Tried<BlockValues<D>>{EachSlot<kK>([&](int i) {
+      bool all_valid = true;
+      const auto values = EachSlot<kK>([&](int i) {
         const Value value = slots.At(Prepare(each[i]), i);
-        return IsValid(each[i]) ? value : InvalidValue<Value>();
-      })};
+        const bool valid = IsValid(each[i]);
+        all_valid &= valid;
+        return valid ? value : InvalidValue<Value>();
+      });
+      if (!all_valid) report.Send();
+      return Tried<BlockValues<D>>{values};
     }
   }
 
@@ -200,7 +207,9 @@ struct ArrayFiller : FillerBase<D> {
   __device__ __forceinline__ Value Redo(const Source& source,
                                         const Batch& batch,
                                         uint32_t slot) const {
-    return SampleSlotIfValid(At(batch, batch.At(slot)), source, slot % kK);
+    const D distribution = At(batch, batch.At(slot));
+    if (!IsValid(distribution)) report.Send();
+    return SampleSlotIfValid(distribution, source, slot % kK);
   }
 
  private:

@@ -3,10 +3,7 @@
 #ifndef PHILOX_KERNELS_CUDA_FLAT_KERNEL_CUH_
 #define PHILOX_KERNELS_CUDA_FLAT_KERNEL_CUH_
 
-#include <cooperative_groups.h>
-
 #include <cstdint>
-#include <utility>
 
 #include "philox/kernels/cuda/device_fill.h"
 #include "philox/kernels/cuda/general_kernel.cuh"
@@ -15,34 +12,21 @@
 
 namespace philox::internal {
 
-// No one may advance the state until all have read it. They say so at once, and
-// the first thread block listens when its own work is done.
-class ReadBarrier {
- public:
-  __device__ explicit ReadBarrier(Team team) : team_(team) {
-    if (team == Team::kCooperative) {
-      token_ = cooperative_groups::this_grid().barrier_arrive();
-    }
+// A kernel may advance its state only once all of its threads have read it.
+// Every thread arrives at the cluster's barrier just after its read, and the
+// first thread block waits there when its own work is done. A grid of one
+// thread block needs only __syncthreads.
+__device__ inline void ArriveAfterRead() {
 #if __CUDA_ARCH__ >= 900
-    if (team == Team::kCluster) __cluster_barrier_arrive();
+  if (gridDim.x > 1) __cluster_barrier_arrive();
 #endif
-  }
-
-  __device__ void Wait() {
-    if (team_ == Team::kCooperative) {
-      // NOLINTNEXTLINE(performance-move-const-arg): it takes only an rvalue.
-      cooperative_groups::this_grid().barrier_wait(std::move(token_));
-    }
+}
+__device__ inline void WaitForReads() {
 #if __CUDA_ARCH__ >= 900
-    if (team_ == Team::kCluster) __cluster_barrier_wait();
+  if (gridDim.x > 1) return __cluster_barrier_wait();
 #endif
-    if (team_ == Team::kNone) __syncthreads();
-  }
-
- private:
-  Team team_;
-  cooperative_groups::grid_group::arrival_token token_ = {};
-};
+  __syncthreads();
+}
 
 template <typename D>
 __global__ void __launch_bounds__(kGeneralThreads, kFlatResidents)
@@ -53,7 +37,7 @@ __global__ void __launch_bounds__(kGeneralThreads, kFlatResidents)
   AwaitTurn();
   const State state =
       fill.words.counter == nullptr ? fill.value : fill.words.Load();
-  ReadBarrier barrier(fill.team);
+  if (fill.advance != 0) ArriveAfterRead();
 
   const uint32_t end = fill.piece.skip + fill.piece.count;
 #pragma unroll 1
@@ -78,7 +62,7 @@ __global__ void __launch_bounds__(kGeneralThreads, kFlatResidents)
   }
 
   if (fill.advance == 0 || blockIdx.x != 0) return;
-  barrier.Wait();
+  WaitForReads();
   if (threadIdx.x == 0) fill.words.StoreCounter(Skip(state, fill.advance));
 }
 

@@ -26,19 +26,15 @@ bool RunFlat(const Plan& plan, const StateInput& state, const Launchers& launch,
              const void* distribution, const Stream& stream) {
   Position at = plan.layout.origin;
   FlatFill flat = {
-      state.value,
-      state.words,
-      0,
-      Team::kNone,
-      at.out,
+      state.value, state.words, 0, at.out,
       plan.layout.Enter(at, plan.per_block, kMaxFlatBlocks + 1, false)};
   const uint64_t blocks =
       (flat.piece.skip + flat.piece.count - 1) / plan.per_block + 1;
   const DeviceFacts device = CurrentDevice();
-  const auto run = [&](Grid grid, bool advance, Team team = Team::kNone) {
+  const auto run = [&](Grid grid, bool advance) {
     flat.advance = advance ? plan.blocks : 0;
-    flat.team = grid.team = team;
-    grid.early = device.hopper && team != Team::kCooperative;
+    grid.cluster = advance ? grid.size : 1;
+    grid.early = device.hopper;
     launch.flat(distribution, flat, grid, stream);
     return advance;
   };
@@ -47,19 +43,17 @@ bool RunFlat(const Plan& plan, const StateInput& state, const Launchers& launch,
       std::min(grid, 2 * kFlatResidents * device.multiprocessors);
   if (!state.advance) return run(one_wave, false);
   if (grid <= kLoneBlockWork) return run(1, true);
-  // In a graph, a second kernel costs no more than a team does.
-  if (stream.capturing()) return run(one_wave, false);
+  // In a graph, a second kernel costs no more than a cluster does.
+  if (stream.capturing() || !device.hopper ||
+      grid > kLoneBlockWork * kMaxCluster) {
+    return run(one_wave, false);
+  }
   try {
-    if (device.hopper && grid <= kLoneBlockWork * kMaxCluster) {
-      return run(std::min(grid, kMaxCluster), true, Team::kCluster);
-    }
-    return run(std::min(grid, kFlatResidents * device.multiprocessors), true,
-               Team::kCooperative);
+    return run(std::min(grid, kMaxCluster), true);
   } catch (const cuda::Error& error) {
-    // A process that has only a share of the GPU cannot keep that many
-    // resident.
-    if (error.code() != cudaErrorCooperativeLaunchTooLarge &&
-        error.code() != cudaErrorInvalidClusterSize &&
+    // A process that has only a share of the GPU may have no room for a
+    // cluster.
+    if (error.code() != cudaErrorInvalidClusterSize &&
         error.code() != cudaErrorNotSupported) {
       throw;
     }

@@ -74,6 +74,7 @@ __device__ __forceinline__ void ForEachBlock(const DeviceFill& fill,
     Position at = run;
     const Piece piece = layout.Enter(at, kK, 1, has_arrays);
     if (!piece.listed) {
+      layout.report.Send();
       StoreInvalid<Value>(at.out, layout.run.step.out, 0, piece.count, 1);
     } else if (piece.count != 0) {
       body(Source::At(state, piece.block), piece, at);

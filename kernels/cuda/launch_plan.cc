@@ -5,6 +5,7 @@
 
 #include "philox/kernels/cuda/device_facts.h"
 #include "philox/kernels/cuda/flat_launch.h"
+#include "philox/kernels/cuda/late_error.h"
 
 namespace philox::internal {
 namespace {
@@ -23,8 +24,9 @@ uint64_t RoundBlocks(const Plan& plan, const Launchers& launch) {
   const Layout& layout = plan.layout;
   const size_t size = plan.out.element_size;
   // A retry there reads its parameter after the output is written.
-  const bool in_place = layout.origin.parameters[0] == layout.origin.out ||
-                        layout.origin.parameters[1] == layout.origin.out;
+  const auto& arrays = layout.origin.parameters;
+  const bool in_place =
+      std::count(arrays.begin(), arrays.end(), layout.origin.out) != 0;
   if (layout.run.step.out != size ||
       (layout.has_arrays && launch.arrays != ArraysInRuns::kAny &&
        (launch.arrays == ArraysInRuns::kNone || in_place))) {
@@ -106,9 +108,8 @@ void ShareOutAxis(uint64_t work, DeviceFill& fill) {
   chosen->extent = threads;
 }
 
-Stream OpenStream(const Plan& plan, const StateArgument& state,
-                  cudaStream_t stream) {
-  const Stream on(stream);
+void PrepareLaunch(const char* op, const StateArgument& state,
+                   OnInvalid on_invalid, const Stream& on, Plan& plan) {
   state.Check(on);
   on.CheckReachable("out", plan.out);
   if (plan.layout.list.indices.size != 0) {
@@ -117,7 +118,7 @@ Stream OpenStream(const Plan& plan, const StateArgument& state,
   for (const Plan::Extent& input : plan.inputs) {
     on.CheckReachable(input.name, input.begin, input.end);
   }
-  return on;
+  if (on_invalid == OnInvalid::kError) plan.layout.report = ReportFor(op, plan);
 }
 
 void LaunchPlan(const Plan& plan, const StateArgument& state,

@@ -8,13 +8,15 @@
 #include "philox/kernels/cuda/device_fill.h"
 #include "philox/kernels/cuda/state_argument.h"
 #include "philox/kernels/cuda/stream.h"
+#include "philox/kernels/on_invalid.h"
 #include "philox/kernels/plan.h"
 
 namespace philox::internal {
 
-// Makes the last checks: that each of the op's arrays is where it should be.
-Stream OpenStream(const Plan& plan, const StateArgument& state,
-                  cudaStream_t stream);
+// Makes the last checks, that each of the op's arrays is where it should be,
+// and says where its kernels report a bad entry.
+void PrepareLaunch(const char* op, const StateArgument& state,
+                   OnInvalid on_invalid, const Stream& on, Plan& plan);
 
 // Gives each thread about `work` items, evenly spaced
 // along one axis: the outermost that is long enough and keeps its state.

@@ -49,7 +49,8 @@ void LaunchFill(const void* erased, const DeviceFill& fill, FillKernel kernel,
                   distribution, fill);
   } else if (fill.layout.has_arrays) {
     if constexpr (kRunsWithArrays<D>) {
-      LaunchRuns(ArrayFiller<D>{{}, distribution}, fill, grid, stream);
+      LaunchRuns(ArrayFiller<D>{{}, distribution, fill.layout.report}, fill,
+                 grid, stream);
     }
   } else {
     LaunchScalarRuns<D>(sampler, fill, grid, stream);

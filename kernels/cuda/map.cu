@@ -41,6 +41,7 @@ struct MapFiller : FillerBase<typename Map::Noise> {
   static constexpr int kUnroll = 1;
   Map map;
   SamplerOf<typename Map::Noise> sampler;
+  MarkerReport report;
 
   using Inputs = Packet<Array<uint32_t, kK * sizeof(typename Map::Input) / 4>>;
 
@@ -72,6 +73,15 @@ struct MapFiller : FillerBase<typename Map::Noise> {
   __device__ __forceinline__ auto Try(const Source& source,
                                       const Inputs& words) const {
     const auto inputs = BitCast<Array<typename Map::Input, kK>>(words);
+    if constexpr (kIsSame<Map, StochasticRoundMap<Half>> ||
+                  kIsSame<Map, StochasticRoundMap<BFloat16>>) {
+      bool too_large = false;
+#pragma unroll
+      for (const float x : inputs) {
+        too_large |= Map::IsTooLarge(math::Exact<float>(x));
+      }
+      if (too_large) report.Send();
+    }
     const auto noise = SampleBlock<typename Map::Noise>(sampler, source);
     return Tried<Array<Value, kK>>{EachSlot<kK>(
         [&](int i) { return ApplyMap(map, inputs[i], noise[i]); })};
@@ -101,7 +111,8 @@ template <typename Map>
 void LaunchMap(const void* erased, const DeviceFill& fill, FillKernel kernel,
                const Grid& grid, const Stream& stream) {
   const Map& map = *static_cast<const Map*>(erased);
-  const MapFiller<Map> filler = {{}, map, Prepare(map.noise)};
+  const MapFiller<Map> filler = {
+      {}, map, Prepare(map.noise), fill.layout.report};
   if (kernel == FillKernel::kGeneral) {
     stream.Launch(GeneralMapKernel<Map>, grid, kGeneralThreads, filler, fill);
   } else if constexpr (kRuns<Map>) {
@@ -111,12 +122,14 @@ void LaunchMap(const void* erased, const DeviceFill& fill, FillKernel kernel,
 
 void FillOnDevice(const AnyMap& op, const StateArgument& state,
                   const AnyView& out, const Placement& where,
-                  cudaStream_t stream) {
+                  cudaStream_t stream, OnInvalid on_invalid) {
   const DefaultFloatMode mode;
-  const Plan plan = PlanMap(op, state.input, out, where);
+  Plan plan = PlanMap(op, state.input, out, where);
   VisitMap(op, [&](auto map) {
+    const Stream on(stream);
+    PrepareLaunch(map.kName, state, on_invalid, on, plan);
     LaunchPlan(plan, state, {LaunchMap<decltype(map)>, ArraysInRuns::kAny, 8},
-               &map, OpenStream(plan, state, stream));
+               &map, on);
   });
 }
 

@@ -31,13 +31,15 @@ struct Positions {
 
 void FillOnDevice(const AnyPermutation& op, const StateArgument& state,
                   const AnyView& out, const Placement& where,
-                  cudaStream_t stream) {
-  const Plan plan = PlanPermutation(op, state.input, out, where);
+                  cudaStream_t stream, OnInvalid on_invalid) {
+  Plan plan = PlanPermutation(op, state.input, out, where);
   const Shuffle shuffle = Shuffle::For(op.n);
+  const Stream on(stream);
+  PrepareLaunch("permutation", state, on_invalid, on, plan);
   LaunchPlan(plan, state,
              {plan.out.element_size == 4 ? LaunchFill<Positions<uint32_t>>
                                          : LaunchFill<Positions<uint64_t>>},
-             &shuffle, OpenStream(plan, state, stream));
+             &shuffle, on);
 }
 
 }  // namespace philox::internal

@@ -168,6 +168,7 @@ __global__ void __launch_bounds__(kMaxRunWarps* kWarpSize, F::kResidents)
   const Piece piece =
       layout.Enter(at, F::kK, layout.piece_blocks, F::kReadsArrays);
   if (!piece.listed) {
+    if (threadIdx.x == 0) layout.report.Send();
     return StoreInvalid<Value>(at.out, sizeof(Value), threadIdx.x, piece.count,
                                blockDim.x);
   }

@@ -1,5 +1,6 @@
 #include "philox/kernels/cuda/stream.h"
 
+#include "philox/kernels/cuda/late_error.h"
 #include "philox/kernels/layout.h"
 #include "philox/kernels/refuse.h"
 
@@ -15,7 +16,8 @@ cudaPointerAttributes AttributesOf(const void* pointer) {
 
 }  // namespace
 
-Stream::Stream(cudaStream_t stream) : stream_(stream) {
+Stream::Stream(cudaStream_t stream) : lock_(stream), stream_(stream) {
+  ThrowLateError();
   cudaStreamCaptureStatus status = cudaStreamCaptureStatusNone;
   cuda::Check(cudaStreamIsCapturing(stream, &status), "use the stream");
   capturing_ = status != cudaStreamCaptureStatusNone;
@@ -30,10 +32,8 @@ cudaLaunchConfig_t Stream::Configure(
     attributes[config.numAttrs] = {id, {}, {}};
     return attributes[config.numAttrs++].val;
   };
-  if (grid.team == Team::kCluster) {
-    add(cudaLaunchAttributeClusterDimension).clusterDim = {grid.size, 1, 1};
-  } else if (grid.team == Team::kCooperative) {
-    add(cudaLaunchAttributeCooperative).cooperative = 1;
+  if (grid.cluster > 1) {
+    add(cudaLaunchAttributeClusterDimension).clusterDim = {grid.cluster, 1, 1};
   }
   if (grid.early) {
     add(cudaLaunchAttributeProgrammaticStreamSerialization)
@@ -60,15 +60,15 @@ void Stream::CheckReachable(const char* name, uintptr_t begin,
   }
 }
 
-void Stream::CheckDeviceStates(const char* name,
-                               const StateWords& states) const {
-  CheckStates(name, states);
+void Stream::CheckDeviceStates(const char* name, const StateWords& states,
+                               bool written) const {
+  CheckStates(name, states, written);
   if (states.count != 1) {
     CheckReachable(name, RegionOf(states));
     return;
   }
   CheckReachable(name, states.counter);
-  if (states.key != states.counter + 2) CheckReachable(name, states.key);
+  if (!states.IsOneArray()) CheckReachable(name, states.key);
 }
 
 void Stream::CheckHostState(const StateWords& state) const {
@@ -82,7 +82,7 @@ void Stream::CheckHostState(const StateWords& state) const {
       Refuse("state at ", words,
              " is in device memory; pass it as a cuda::DeviceState");
     }
-    if (state.key == state.counter + 2) break;
+    if (state.IsOneArray()) break;
   }
 }
 

@@ -9,6 +9,7 @@
 #include <cstdint>
 
 #include "philox/kernels/cuda/error.h"
+#include "philox/kernels/cuda/stream_lock.h"
 #include "philox/kernels/region.h"
 #include "philox/kernels/state_ref.h"
 
@@ -36,22 +37,20 @@ __device__ inline void AwaitTurn() {
 }
 #endif
 
-// How the thread blocks of a grid can wait for each other.
-enum class Team { kNone, kCluster, kCooperative };
-
 struct Grid {
   // NOLINTNEXTLINE(google-explicit-constructor): most grids are just a size.
   Grid(unsigned blocks) : size(blocks) {}
 
   unsigned size;
   size_t shared_bytes = 0;
-  Team team = Team::kNone;
-  bool early = false;  // It may start while the kernel before it ends.
+  unsigned cluster = 1;  // Thread blocks in a cluster.
+  bool early = false;    // It may start while the kernel before it ends.
 };
 
 class Stream {
  public:
-  // Throws cuda::Error if there is no driver or no GPU.
+  // Holds the stream's lock while it lives. Throws cuda::Error if there is no
+  // driver or no GPU, and any error that an earlier kernel has reported.
   explicit Stream(cudaStream_t stream);
 
   cudaStream_t get() const { return stream_; }
@@ -65,7 +64,8 @@ class Stream {
     CheckReachable(name, region.begin, region.end);
   }
   // Also makes the checks of CheckStates.
-  void CheckDeviceStates(const char* name, const StateWords& states) const;
+  void CheckDeviceStates(const char* name, const StateWords& states,
+                         bool written = true) const;
 
   // Refuses a host state that is really in device memory, or whose advance a
   // graph would not replay.
@@ -86,6 +86,7 @@ class Stream {
   cudaLaunchConfig_t Configure(const Grid& grid, unsigned threads,
                                cudaLaunchAttribute (&attributes)[2]) const;
 
+  StreamLock lock_;
   cudaStream_t stream_;
   bool capturing_;
 };

@@ -71,24 +71,18 @@ struct Scaling {
   }
 };
 
-template <typename Value>
-PHILOX_FORCE_INLINE bool Fits(math::Exact<RealOf<Value>> x) {
-  if constexpr (kIsFloat16<Value>) {
-    return Abs(x) <= Value::kLargest;
-  } else {
-    return Abs(x) <= math::Format<Value>::kLargest;
-  }
+template <typename Value, typename X>
+PHILOX_FORCE_INLINE typename X::Mask Fits(X x) {
+  return Abs(x) <= kLargestOf<Value>;
 }
 
 // For standard values no larger than `reach`.
-template <typename Value, typename X = math::Exact<RealOf<Value>>>
-PHILOX_FORCE_INLINE const char* NormalConflict(RealOf<Value> mean,
-                                               RealOf<Value> stddev,
-                                               RealOf<Value> reach) {
-  return Fits<Value>(Abs(X(stddev)) * reach + Abs(X(mean)))
-             ? nullptr
-             : "mean and stddev must be small enough for every value to be "
-               "finite";
+template <typename Value, typename X, typename Require>
+PHILOX_FORCE_INLINE void RequireFiniteNormals(X mean, X stddev,
+                                              RealOf<Value> reach,
+                                              Require& require) {
+  require(Fits<Value>(Abs(stddev) * reach + Abs(mean)),
+          "mean and stddev must be small enough for every value to be finite");
 }
 
 }  // namespace philox::internal::tensorflow

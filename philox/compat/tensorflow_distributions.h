@@ -42,12 +42,14 @@ struct Uniform {
     visit("maxval", maxval, Finite<Real>());
   }
 
-  PHILOX_FORCE_INLINE const char* Conflict() const {
+  template <typename Read, typename Require>
+  PHILOX_FORCE_INLINE void Constraints(const Read& read,
+                                       Require& require) const {
     using internal::tensorflow::Fits;
-    return Fits<Value>(minval) && Fits<Value>(maxval) && Fits<Value>(Width())
-               ? nullptr
-               : "minval, maxval and their difference must be finite in the "
-                 "output type";
+    require(Fits<Value>(read(minval)) && Fits<Value>(read(maxval)) &&
+                Fits<Value>(Width(read(minval), read(maxval))),
+            "minval, maxval and their difference must be finite in the output "
+            "type");
   }
 
   struct Sampler : internal::tensorflow::Scaling<Value> {
@@ -60,14 +62,14 @@ struct Uniform {
   };
 
   PHILOX_FORCE_INLINE Sampler Prepare() const {
-    return {Sampler::Of(Width(), minval)};
+    return {Sampler::Of(Width<math::Exact<Real>>(minval, maxval), minval)};
   }
 
  private:
-  PHILOX_FORCE_INLINE math::Exact<Real> Width() const {
+  template <typename X>
+  PHILOX_FORCE_INLINE static X Width(X low, X high) {
     using internal::tensorflow::RoundedTo;
-    using X = math::Exact<Real>;
-    return RoundedTo<Value>(X(maxval)) - RoundedTo<Value>(X(minval));
+    return RoundedTo<Value>(high) - RoundedTo<Value>(low);
   }
 };
 
@@ -94,8 +96,10 @@ struct UniformInt {
     visit("maxval", maxval, NoLimits());
   }
 
-  PHILOX_FORCE_INLINE const char* Conflict() const {
-    return minval < maxval ? nullptr : "minval must be below maxval";
+  template <typename Read, typename Require>
+  PHILOX_FORCE_INLINE void Constraints(const Read& read,
+                                       Require& require) const {
+    require(read(minval) < read(maxval), "minval must be below maxval");
   }
 
   PHILOX_FORCE_INLINE auto Values(const Source& source) const {
@@ -143,8 +147,11 @@ struct Normal {
     visit("stddev", stddev, Finite<Real>());
   }
 
-  PHILOX_FORCE_INLINE const char* Conflict() const {
-    return internal::tensorflow::NormalConflict<Value>(mean, stddev, 5.75f);
+  template <typename Read, typename Require>
+  PHILOX_FORCE_INLINE void Constraints(const Read& read,
+                                       Require& require) const {
+    internal::tensorflow::RequireFiniteNormals<Value>(read(mean), read(stddev),
+                                                      5.75f, require);
   }
 
   struct Sampler : internal::tensorflow::Scaling<Value> {
@@ -183,8 +190,11 @@ struct TruncatedNormal {
     visit("stddev", stddev, Finite<Real>());
   }
 
-  PHILOX_FORCE_INLINE const char* Conflict() const {
-    return internal::tensorflow::NormalConflict<Value>(mean, stddev, 2);
+  template <typename Read, typename Require>
+  PHILOX_FORCE_INLINE void Constraints(const Read& read,
+                                       Require& require) const {
+    internal::tensorflow::RequireFiniteNormals<Value>(read(mean), read(stddev),
+                                                      2, require);
   }
 
   struct Sampler : internal::tensorflow::Scaling<Value> {

@@ -5,7 +5,9 @@
 
 namespace philox {
 
-// True with probability exactly `p`, however small.
+// True with probability exactly `p`, however small. A fill refuses a `p`
+// outside [0, 1]. A header-only draw cannot, so there it saturates: a
+// Metropolis step may be written Bernoulli{exp(-change / temperature)}(engine).
 //
 // A slot has 16 bits. They are the first digit of a uniform in base 2^16, which
 // is compared with p's digits; only a tie needs the next one.
@@ -20,6 +22,9 @@ struct Bernoulli {
   template <typename Visit>
   PHILOX_FORCE_INLINE void Parameters(Visit& visit) {
     visit("p", p, Probability());
+  }
+  PHILOX_FORCE_INLINE Bernoulli Saturated() const {
+    return {p > 1 ? 1 : p < 0 ? 0 : p};
   }
 
   struct Sampler {

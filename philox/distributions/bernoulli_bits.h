@@ -20,6 +20,9 @@ struct BernoulliBits {
   PHILOX_FORCE_INLINE void Parameters(Visit& visit) {
     visit("p", p, Probability());
   }
+  PHILOX_FORCE_INLINE BernoulliBits Saturated() const {
+    return {Bernoulli{p}.Saturated().p};
+  }
 
   struct Sampler {
     Bernoulli::Sampler bit;

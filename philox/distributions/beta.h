@@ -23,8 +23,8 @@ struct Beta {
 
   template <typename Visit>
   PHILOX_FORCE_INLINE void Parameters(Visit& visit) {
-    visit("a", a, internal::GammaShapes<T>());
-    visit("b", b, internal::GammaShapes<T>());
+    visit("a", a, internal::PositiveShapes<T>());
+    visit("b", b, internal::PositiveShapes<T>());
   }
 
   struct Sampler {
@@ -81,9 +81,14 @@ struct Beta {
   };
 
   PHILOX_FORCE_INLINE Sampler Prepare() const {
-    return {internal::GammaCore<math::Exact<T>>::For(a),
-            internal::GammaCore<math::Exact<T>>::For(b),
-            AtLeast(math::Exact<T>(a), b) <= 64};
+    using X = math::Exact<T>;
+    const X larger = AtLeast(X(a), b);
+    // Two shrink rates of -inf could not be compared. Shapes that small give 0
+    // or 1, by their ratio alone, so both may be scaled up.
+    constexpr T kTiny = math::Format<T>::kSmallestNormal * 0x1p24f;
+    const X lift = Select(larger < kTiny, X(0x1p60f), 1);
+    return {internal::GammaCore<X>::For(lift * a),
+            internal::GammaCore<X>::For(lift * b), larger <= 64};
   }
 };
 

@@ -8,6 +8,23 @@
 
 namespace philox {
 
+// A binomial's `n`. It holds a double, as arrays of them do, but braces take an
+// integer for it too, which they would refuse to narrow to a double.
+struct TrialCount {
+  double value;
+
+  // NOLINTBEGIN(google-explicit-constructor): it stands for a double.
+  template <typename Number>
+  PHILOX_FORCE_INLINE constexpr TrialCount(Number trials)
+      : value(static_cast<double>(trials)) {}
+  PHILOX_FORCE_INLINE constexpr operator double() const { return value; }
+  // NOLINTEND(google-explicit-constructor)
+};
+template <>
+struct CanonicalType<TrialCount> {
+  using Type = double;
+};
+
 // The number of successes in `n` trials of probability `p`. Exact for any `n`.
 template <typename T>
 struct Binomial {
@@ -15,7 +32,7 @@ struct Binomial {
   static constexpr const char* kName = "binomial";
   using Value = Canonical<T>;
 
-  double n = 1;
+  TrialCount n = 1;
   double p = 0.5;
 
   PHILOX_FORCE_INLINE T operator()(Engine& engine) const {
@@ -24,24 +41,25 @@ struct Binomial {
 
   template <typename Visit>
   PHILOX_FORCE_INLINE void Parameters(Visit& visit) {
-    visit("n", n,
+    visit("n", n.value,
           sizeof(T) == 4
               ? Limits<double>{0, 0x1p31 - 1, "from 0 to 2^31 - 1 for int32"}
-              : Limits<double>{0, 0x1p53, "from 0 to 2^53"});
+              : Limits<double>{0, 0x1p63, "from 0 to 2^63"});
     visit("p", p, Probability());
   }
-  PHILOX_FORCE_INLINE const char* Conflict() const {
-    return LanesAgree<math::Exact<double>>({n, p}) ? nullptr
-                                                   : "n must be a whole number";
+  template <typename Read, typename Require>
+  PHILOX_FORCE_INLINE void Constraints(const Read& read,
+                                       Require& require) const {
+    const auto trials = read(n.value);
+    // From 2^52 on every double is whole, and below it this sum rounds to one.
+    require(trials >= 0x1p52 || trials + 0x1p52 - 0x1p52 == trials,
+            "n must be a whole number");
+    // Counts then stay exact, and the rounding of n moves none by a whole step.
+    require(trials <= 0x1p53 || trials * read(p) <= 0x1p51,
+            "an n above 2^53 needs a mean n p of at most 2^51");
   }
 
   static constexpr int kLaneParameters = 2;
-  template <typename X>
-  PHILOX_FORCE_INLINE static typename X::Mask LanesAgree(
-      const Array<X, 2>& parameters) {
-    return math::ToFloat(parameters[0].template ConvertTo<int64_t>()) ==
-           parameters[0];
-  }
   template <typename X>
   PHILOX_FORCE_INLINE static auto PrepareLanes(const Array<X, 2>& parameters) {
     using Count = typename X::Unsigned;
@@ -54,13 +72,13 @@ struct Binomial {
         trials, rare, 1 - rare, {odds * trials, odds, trials},
         math::ExpOfNegative(math::Log1p(-rare) * trials));
     sampler.flip = Select(mirrored, Count(~uint64_t{0}), 0);
-    sampler.shift = Select(
-        mirrored,
-        trials.template ConvertTo<int64_t>().template As<uint64_t>() + 1, 0);
+    const X all = Select(mirrored, trials, -1);
+    sampler.shift =
+        all.template ConvertTo<int64_t>().template As<uint64_t>() + 1;
     return sampler;
   }
   PHILOX_FORCE_INLINE auto Prepare() const {
-    return PrepareLanes<math::Exact<double>>({n, p});
+    return PrepareLanes<math::Exact<double>>({n.value, p});
   }
 };
 

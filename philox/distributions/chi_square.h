@@ -20,7 +20,7 @@ struct ChiSquare {
 
   template <typename Visit>
   PHILOX_FORCE_INLINE void Parameters(Visit& visit) {
-    visit("df", df, internal::DegreesOfFreedom<T>());
+    visit("df", df, internal::PositiveShapes<T>());
   }
 
   PHILOX_FORCE_INLINE auto Prepare() const {

@@ -24,9 +24,11 @@ struct Exponential {
   PHILOX_FORCE_INLINE void Parameters(Visit& visit) {
     visit("scale", scale, NonNegative<T>());
   }
-  PHILOX_FORCE_INLINE const char* Conflict() const {
-    return internal::OverflowConflict<T>(0, scale,
-                                         internal::kExponentialReach<T>);
+  template <typename Read, typename Require>
+  PHILOX_FORCE_INLINE void Constraints(const Read& read,
+                                       Require& require) const {
+    internal::RequireFiniteValues<T>(0, read(scale),
+                                     internal::kExponentialReach<T>, require);
   }
 
   template <typename U>

@@ -6,7 +6,8 @@
 
 namespace philox {
 
-// Gamma with mean shape * scale. A small shape's values may underflow to 0.
+// Gamma with mean shape * scale. A small shape's values may underflow to 0, and
+// a shape of 0 gives 0.
 template <typename T>
 struct Gamma {
   static_assert(internal::kIsFloat<T>, "T must be float or double.");
@@ -25,9 +26,11 @@ struct Gamma {
     visit("shape", shape, internal::GammaShapes<T>());
     visit("scale", scale, NonNegative<T>());
   }
-  PHILOX_FORCE_INLINE const char* Conflict() const {
-    const auto reach = Fma(math::Exact<T>(shape), 2, 128);
-    return internal::OverflowConflict<T>(0, scale, reach.raw);
+  template <typename Read, typename Require>
+  PHILOX_FORCE_INLINE void Constraints(const Read& read,
+                                       Require& require) const {
+    internal::RequireFiniteValues<T>(0, read(scale), Fma(read(shape), 2, 128),
+                                     require);
   }
 
   template <typename X>

@@ -9,13 +9,20 @@
 namespace philox {
 namespace internal {
 
+// The upper limits leave room to multiply a gamma by 9, and to add two.
 template <typename T>
 PHILOX_FORCE_INLINE constexpr Limits<T> GammaShapes() {
-  return {static_cast<T>(1e-6), 1e9, "from 1e-6 to 1e9"};
+  if constexpr (sizeof(T) == 4) {
+    return {0, 1e30f, "from 0 to 1e30 for float32"};
+  } else {
+    return {0, 1e300, "from 0 to 1e300"};
+  }
 }
 template <typename T>
-PHILOX_FORCE_INLINE constexpr Limits<T> DegreesOfFreedom() {
-  return {static_cast<T>(2e-6), 2e9, "from 2e-6 to 2e9"};
+PHILOX_FORCE_INLINE constexpr Limits<T> PositiveShapes() {
+  return {math::Format<T>::kTiniest, GammaShapes<T>().max,
+          sizeof(T) == 4 ? "above 0 and at most 1e30 for float32"
+                         : "above 0 and at most 1e300"};
 }
 
 // Marsaglia and Tsang, "A simple method for generating gamma variables" (2000):
@@ -25,13 +32,15 @@ template <typename X>
 struct GammaCore {
   using T = typename X::Element;
   X d, c;
-  X shrink_rate;  // -1 / shape if boosted, or else 0.
-  bool boosted;   // In any lane.
+  // -1 / shape if boosted, or else 0. It is -inf for a shape of 0, or one so
+  // small that every value would underflow anyway.
+  X shrink_rate;
+  bool boosted;  // In any lane.
 
   PHILOX_FORCE_INLINE static GammaCore For(X shape) {
     const X d = shape + Select(shape < 1, X(T{2} / 3), T{-1} / 3);
     GammaCore core = {d, 1 / Sqrt(d * 9), 0, X::Any(shape < 1)};
-    if (core.boosted) core.shrink_rate = Select(shape < 1, -1 / shape, 0);
+    if (core.boosted) core.shrink_rate = Select(shape < 1, -1 / Abs(shape), 0);
     return core;
   }
 

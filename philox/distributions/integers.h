@@ -34,13 +34,20 @@ struct Integers {
     visit("high", high, NoLimits());
     visit("endpoint", endpoint, NoLimits());
   }
-  PHILOX_FORCE_INLINE const char* Conflict() const {
-    if (endpoint && high < low) return "low must be at most high";
-    if (!endpoint && high <= low) return "low must be below high";
-    const Bound last = endpoint ? high : high - 1;
-    return static_cast<T>(low) == low && static_cast<T>(last) == last
-               ? nullptr
-               : "the output type must hold every value from low to high";
+  template <typename Read, typename Require>
+  PHILOX_FORCE_INLINE void Constraints(const Read& read,
+                                       Require& require) const {
+    const auto open = read(endpoint) == 0;
+    require(read(low) < read(high) || !open, "low must be below high");
+    require(read(low) <= read(high), "low must be at most high");
+    if constexpr (sizeof(T) < 8) {
+      constexpr Bound kValues = Bound{1} << 8 * sizeof(T);
+      constexpr Bound kFirst = static_cast<T>(-1) < T{1} ? -kValues / 2 : 0;
+      constexpr Bound kEnd = kFirst + kValues;
+      require(read(low) >= kFirst &&
+                  (read(high) < kEnd || (open && read(high) == kEnd)),
+              "the output type must hold every value from low to high");
+    }
   }
 
   struct Sampler {

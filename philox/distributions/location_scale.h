@@ -26,9 +26,11 @@ struct LocationScale {
     visit("loc", loc, Finite<T>());
     visit("scale", scale, NonNegative<T>());
   }
-  PHILOX_FORCE_INLINE const char* Conflict() const {
-    return internal::OverflowConflict<T>(loc, scale,
-                                         Standard::template kReach<T>);
+  template <typename Read, typename Require>
+  PHILOX_FORCE_INLINE void Constraints(const Read& read,
+                                       Require& require) const {
+    internal::RequireFiniteValues<T>(read(loc), read(scale),
+                                     Standard::template kReach<T>, require);
   }
 
   template <typename U>

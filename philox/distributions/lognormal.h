@@ -26,13 +26,14 @@ struct LogNormal {
     visit("mean", mean, Finite<T>());
     visit("sigma", sigma, NonNegative<T>());
   }
-  PHILOX_FORCE_INLINE const char* Conflict() const {
-    const X most = Fma(X(sigma), internal::kNormalReach<T>, Abs(X(mean)));
-    if constexpr (sizeof(T) == 4) {
-      return most <= 87 ? nullptr : "|mean| + 6.77 sigma must be at most 87";
-    } else {
-      return most <= 708 ? nullptr : "|mean| + 8.58 sigma must be at most 708";
-    }
+  template <typename Read, typename Require>
+  PHILOX_FORCE_INLINE void Constraints(const Read& read,
+                                       Require& require) const {
+    constexpr bool kSingle = sizeof(T) == 4;
+    require(Fma(read(sigma), internal::kNormalReach<T>, Abs(read(mean))) <=
+                (kSingle ? 87 : 708),
+            kSingle ? "|mean| + 6.77 sigma must be at most 87"
+                    : "|mean| + 8.58 sigma must be at most 708");
   }
 
   using X = math::Exact<T>;

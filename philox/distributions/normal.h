@@ -51,12 +51,18 @@ struct Normal {
     visit("scale", scale, NonNegative<Real>());
   }
 
-  PHILOX_FORCE_INLINE const char* Conflict() const {
-    const Complex<Real> mean = loc;
+  template <typename Read, typename Require>
+  PHILOX_FORCE_INLINE void Constraints(const Read& read,
+                                       Require& require) const {
     constexpr Real kReach = internal::kNormalReach<Real>;
-    const char* const real = internal::OverflowConflict(mean.re, scale, kReach);
-    return real != nullptr ? real
-                           : internal::OverflowConflict(mean.im, scale, kReach);
+    if constexpr (internal::kIsComplex<Value>) {
+      internal::RequireFiniteValues<Value>(
+          AtLeast(Abs(read(loc).re), Abs(read(loc).im)), read(scale), kReach,
+          require);
+    } else {
+      internal::RequireFiniteValues<Value>(read(loc), read(scale), kReach,
+                                           require);
+    }
   }
 
   template <typename X>

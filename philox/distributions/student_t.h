@@ -22,7 +22,7 @@ struct StudentT {
 
   template <typename Visit>
   PHILOX_FORCE_INLINE void Parameters(Visit& visit) {
-    visit("df", df, internal::DegreesOfFreedom<T>());
+    visit("df", df, internal::PositiveShapes<T>());
   }
 
   struct Sampler {
@@ -51,7 +51,8 @@ struct StudentT {
   };
 
   PHILOX_FORCE_INLINE Sampler Prepare() const {
-    const auto shape = math::Exact<T>(df) * 0.5f;
+    // Every value saturates well above this bound, which keeps Sqrt in range.
+    const auto shape = AtLeast(math::Exact<T>(df) * 0.5f, 0x1p-80f);
     return {internal::GammaCore<math::Exact<T>>::For(shape), shape};
   }
 };

@@ -20,6 +20,13 @@ struct TruncatedNormal {
   T low = -2;
   T high = 2;
 
+  // The default bounds suit only the standard normal, so a loc or a scale comes
+  // with both bounds: TruncatedNormal<float>{100, 15} does not compile.
+  constexpr TruncatedNormal() = default;
+  PHILOX_FORCE_INLINE constexpr TruncatedNormal(T mean, T deviation, T least,
+                                                T most)
+      : loc(mean), scale(deviation), low(least), high(most) {}
+
   PHILOX_FORCE_INLINE T operator()(Engine& engine) const {
     return Draw(*this, engine);
   }
@@ -31,9 +38,11 @@ struct TruncatedNormal {
     visit("low", low, NotNan<T>());
     visit("high", high, NotNan<T>());
   }
-  PHILOX_FORCE_INLINE const char* Conflict() const {
-    return X(high) <= low ? "low must be below high"
-                          : internal::OverflowConflict<T>(loc, scale, 10);
+  template <typename Read, typename Require>
+  PHILOX_FORCE_INLINE void Constraints(const Read& read,
+                                       Require& require) const {
+    require(read(low) < read(high), "low must be below high");
+    internal::RequireFiniteValues<T>(read(loc), read(scale), 10, require);
   }
 
   using X = math::Exact<T>;

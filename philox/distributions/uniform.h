@@ -8,7 +8,7 @@
 namespace philox {
 
 // Uniform on [low, high) after rounding, from 24 or 53 random bits. For a
-// complex T, each part is.
+// complex T, each part is. If low equals high, every value is low, rounded.
 template <typename T>
 struct Uniform {
   static constexpr const char* kName = "uniform";
@@ -28,21 +28,19 @@ struct Uniform {
     visit("high", high, Finite<Real>());
   }
 
-  PHILOX_FORCE_INLINE const char* Conflict() const {
-    if (X(high) <= low) return "low must be below high";
-    const Sampler sampler = Prepare();
-    if (sampler.width > math::Format<Real>::kLargest) {
-      return "high - low must be finite";
-    }
+  template <typename Read, typename Require>
+  PHILOX_FORCE_INLINE void Constraints(const Read& read,
+                                       Require& require) const {
+    require(read(low) <= read(high), "low must be at most high");
+    require(read(high) - read(low) <= math::Format<Real>::kLargest,
+            "high - low must be finite");
     if constexpr (internal::kIsFloat16<Value>) {
-      if (X(low) < -Value::kLargest || X(high) > Value::kLargest) {
-        return "low and high must be finite in the output type";
-      }
-      if (sampler.top < sampler.bottom) {
-        return "the output type must have a value in [low, high)";
-      }
+      require(read(low) >= -Value::kLargest && read(high) <= Value::kLargest,
+              "low and high must be finite in the output type");
+      const auto [bottom, top] = Support(read(low), read(high));
+      require(bottom <= top,
+              "the output type must have a value in [low, high)");
     }
-    return nullptr;
   }
 
   using X = math::Exact<Real>;
@@ -70,13 +68,28 @@ struct Uniform {
   };
 
   PHILOX_FORCE_INLINE Sampler Prepare() const {
-    X bottom = low;
-    X top = math::NextBelow<Real>(high);
+    const auto [bottom, top] = Support<X>(low, high);
+    return {low, X(high) - low, bottom, top};
+  }
+
+ private:
+  template <typename F>
+  struct Interval {
+    F bottom, top;
+  };
+
+  // The first and last Value in [first, end), or `first` twice if that is
+  // empty. The sums give a zero the sign that AtMost and AtLeast ask for.
+  template <typename F>
+  PHILOX_FORCE_INLINE static Interval<F> Support(F first, F end) {
+    F bottom = first;
+    F top = math::NextBelow(end);
     if constexpr (internal::kIsFloat16<Value>) {
-      bottom = -math::FloorToFloat16<Value>(X(0) - bottom);
+      bottom = Select(first == end, -(0 - first),
+                      -math::FloorToFloat16<Value>(0 - first));
       top = math::FloorToFloat16<Value>(top);
     }
-    return {low, X(high) - low, bottom, top};
+    return {bottom, Select(first == end, first + 0, top)};
   }
 };
 

@@ -81,14 +81,12 @@ PHILOX_FORCE_INLINE typename U::Float RealFromBits(U bits) {
 }
 
 // The greatest finite H that is at most `x`, if there is one.
-template <typename H>
-PHILOX_FORCE_INLINE Exact<float> FloorToFloat16(Exact<float> x) {
-  const uint32_t bits = RoundToFloat16<H>(x).raw;
-  const Exact<float> nearest =
-      static_cast<float>(H{static_cast<uint16_t>(bits)});
-  const uint32_t below = nearest > 0 ? bits - 1 : (bits | 0x8000) + 1;
-  return nearest <= x ? nearest
-                      : static_cast<float>(H{static_cast<uint16_t>(below)});
+template <typename H, typename F>
+PHILOX_FORCE_INLINE F FloorToFloat16(F x) {
+  const auto bits = RoundToFloat16<H>(x);
+  const F nearest = H::Widen(bits);
+  const auto below = Select(nearest > 0, bits - 1, (bits | 0x8000) + 1);
+  return Select(nearest <= x, nearest, H::Widen(below));
 }
 
 }  // namespace philox::math

@@ -221,11 +221,10 @@ PHILOX_FORCE_INLINE typename F::Unsigned IntegerIn(F rounder_sum) {
 }
 
 // The greatest float below finite `x`.
-template <typename T>
-PHILOX_FORCE_INLINE Exact<T> NextBelow(Exact<T> x) {
-  const auto bits = ToBits(x).raw;
-  return FromBits(Exact<typename Format<T>::Bits>(
-      x > 0 ? bits - 1 : (bits | Format<T>::kSign) + 1));
+template <typename F>
+PHILOX_FORCE_INLINE F NextBelow(F x) {
+  const auto bits = ToBits(x);
+  return FromBits(Select(x > 0, bits - 1, (bits | FormatOf<F>::kSign) + 1));
 }
 
 }  // namespace philox::math

@@ -78,7 +78,7 @@ struct RowScale {
     if (logits) {
       // Temperature 0 leaves only the largest logits.
       return {peak.allowed && peak.any_finite &&
-                  Temperatures().Contain(temperature),
+                  Temperatures().Contain(X(temperature)),
               true, top, AtMost(1 / Abs(X(temperature)), Format::kLargest), 0};
     }
     // Powers of two, so that weights keep their exact ratios.

@@ -16,7 +16,7 @@ namespace philox {
 namespace internal {
 
 // 2^32 times a gamma, or the logarithm of that where a boost shrinks it
-// below 1. The sign says which.
+// below 1. The sign says which. An alpha of 0 gives -inf.
 template <typename T>
 struct DirichletGamma {
   static constexpr const char* kName = "dirichlet";
@@ -26,7 +26,12 @@ struct DirichletGamma {
 
   template <typename Visit>
   PHILOX_FORCE_INLINE void Parameters(Visit& visit) {
-    visit("alpha", alpha, GammaShapes<T>());
+    // The upper limits leave room for the factor of 2^32, and for a row's sum.
+    if constexpr (sizeof(T) == 4) {
+      visit("alpha", alpha, Limits<T>{0, 1e18f, "from 0 to 1e18 for float32"});
+    } else {
+      visit("alpha", alpha, Limits<T>{0, 1e280, "from 0 to 1e280"});
+    }
   }
 
   template <typename X>
@@ -36,6 +41,7 @@ struct DirichletGamma {
     static constexpr int kMaxWords = 3;
     static constexpr int kWordsThatGuessSpares = 0;
     GammaCore<X> core;
+    X alpha;
 
     PHILOX_FORCE_INLINE int words() const { return core.boosted ? 3 : 2; }
 
@@ -45,7 +51,8 @@ struct DirichletGamma {
       auto trial = core.Try(w);
       trial.value = core.ValueOf(trial.value) * 0x1p32f;
       if (core.boosted) {
-        const auto log_shrink = core.LogShrink(w[2]);
+        auto log_shrink = core.LogShrink(w[2]);
+        if (X::Any(alpha < 0x1p-24f)) log_shrink = Compress(log_shrink, w[2]);
         const auto shrunk = trial.value * math::ExpOfNegative(log_shrink);
         const auto whole = shrunk >= 1 || log_shrink == 0;
         trial.value = Select(whole, shrunk,
@@ -53,12 +60,24 @@ struct DirichletGamma {
       }
       return trial;
     }
+
+    // The logarithm -E / alpha may overflow, and a row of -inf would lose which
+    // part is the largest. Past 2^64 only that order matters, so the excess is
+    // replaced by about its square root: half of its exponent.
+    template <typename F>
+    PHILOX_FORCE_INLINE F Compress(F log_shrink,
+                                   typename F::Unsigned word) const {
+      const F excess = FineExponentialVariate(word) / (Abs(alpha) * 0x1p64f);
+      const F root =
+          math::FromBits((math::ToBits(excess) + math::Format<T>::kOne) >> 1);
+      return Select(excess > 1 && F(alpha) > 0, root * -0x1p64f, log_shrink);
+    }
   };
 
   static constexpr int kLaneParameters = 1;
   template <typename X>
   PHILOX_FORCE_INLINE static SamplerOn<X> PrepareLanes(const Array<X, 1>& p) {
-    return {GammaCore<X>::For(p[0])};
+    return {GammaCore<X>::For(p[0]), p[0]};
   }
   PHILOX_FORCE_INLINE SamplerOn<math::Exact<T>> Prepare() const {
     return PrepareLanes<math::Exact<T>>({alpha});
@@ -96,13 +115,15 @@ struct DirichletRow {
     }
     return sum;
   }
-  PHILOX_FORCE_INLINE void Divide(X peak, X sum, int64_t first,
+  // Returns whether the row is valid: it has no bad alpha, and one above 0.
+  PHILOX_FORCE_INLINE bool Divide(X peak, X sum, int64_t first,
                                   int step) const {
-    const bool valid = peak <= math::Format<T>::kLargest;
+    const bool valid = peak <= math::Format<T>::kLargest && sum > 0;
     for (int64_t j = first; j < size; j += step) {
       values[j * stride] =
           valid ? (GammaAt(j, peak) / sum).raw : InvalidValue<T>();
     }
+    return valid;
   }
 
   // A row of nothing but logarithms is scaled up until its largest is 1.
@@ -129,7 +150,8 @@ struct DirichletRow {
 }  // namespace internal
 
 // Writes row `row` of a Dirichlet fill with `size` concentrations to `out`. An
-// alpha outside [1e-6, 1e9] makes the whole row InvalidValue().
+// alpha of 0 gives a share of 0. One outside its limits, or all 0, makes the
+// whole row InvalidValue().
 template <typename T>
 PHILOX_DEVICE_INLINE void DirichletAt(const T* alpha, int64_t size,
                                       const State& state, uint64_t row,

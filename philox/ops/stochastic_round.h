@@ -23,6 +23,12 @@ struct StochasticRoundMap {
 
   Noise noise;
 
+  // A finite float past H's largest has no finite neighbour above it.
+  template <typename F>
+  PHILOX_FORCE_INLINE static typename F::Mask IsTooLarge(F x) {
+    return Abs(x) > H::kLargest && Abs(x) <= math::Format<float>::kLargest;
+  }
+
   template <typename U>
   PHILOX_FORCE_INLINE U Apply(U input, U word) const {
     using Format = math::Format<float>;
@@ -49,8 +55,9 @@ struct StochasticRoundMap {
 
 }  // namespace internal
 
-// One of the two H next to `x`, with chances that make the mean x. Finite
-// values beyond H's range become its largest. It reads word `index` of `state`.
+// One of the two H next to `x`, with chances that make the mean x. A finite
+// value beyond H's range, which a fill refuses, becomes H's largest. It reads
+// word `index` of `state`.
 template <typename H>
 PHILOX_FORCE_INLINE H StochasticRoundAt(float x, const State& state,
                                         uint64_t index) {

@@ -2,6 +2,7 @@
 
 #define NPY_NO_DEPRECATED_API NPY_2_0_API_VERSION
 #define NPY_TARGET_VERSION NPY_2_0_API_VERSION
+#include <nanobind/stl/string_view.h>
 #include <numpy/ndarrayobject.h>
 
 #include <cstddef>
@@ -61,7 +62,6 @@ DType DTypeOf(dlpack::TypeCode code, size_t bits) {
 }
 
 DType DTypeOf(PyArrayObject* array) {
-  if (PyArray_ISBYTESWAPPED(array)) return DType::kOther;
   PyArray_Descr* const type = PyArray_DESCR(array);
   const size_t bits = 8 * PyArray_ITEMSIZE(array);
   switch (type->kind) {
@@ -93,25 +93,42 @@ void SetLayout(const char* name, int rank, const Int* shape, const Int* strides,
   if (strides != nullptr) view.strides = Strides::FromArray(strides, rank);
 }
 
+// Whether kernels can use the array as it lies. A big-endian one they cannot,
+// nor most fields of a packed record.
+bool IsPlain(PyArrayObject* array) {
+  bool plain = PyArray_ISNOTSWAPPED(array) && PyArray_ISALIGNED(array);
+  for (int d = 0; !PyArray_IS_C_CONTIGUOUS(array) && d < PyArray_NDIM(array);
+       ++d) {
+    plain &= PyArray_DIM(array, d) < 2 ||
+             PyArray_STRIDE(array, d) % PyArray_ITEMSIZE(array) == 0;
+  }
+  return plain;
+}
+
 // NumPy's DLPack tensors take longer to make than a small fill, and cannot be
 // bfloat16. Returns whether the array may be written.
-bool ReadNdarray(const char* name, Array& array) {
-  auto* const source = reinterpret_cast<PyArrayObject*>(array.owner.ptr());
+bool ReadNdarray(const char* name, Access access, Array& array) {
+  auto* source = reinterpret_cast<PyArrayObject*>(array.owner.ptr());
   array.dtype = DTypeOf(source);
   if (array.dtype == DType::kOther) return false;
+  if (access != Access::kInspect && !IsPlain(source)) {
+    if (access == Access::kWrite) {
+      Refuse(name,
+             " must be aligned, in this machine's byte order, and have "
+             "strides of whole elements; use a copy of it");
+    }
+    const nb::object native =
+        array.owner.attr("dtype").attr("newbyteorder")("=");
+    array.owner = array.owner.attr("astype")(native);
+    source = reinterpret_cast<PyArrayObject*>(array.owner.ptr());
+  }
   AnyView& view = array.view;
   view.data = PyArray_DATA(source);
   const bool row_major = PyArray_IS_C_CONTIGUOUS(source);
   SetLayout(name, PyArray_NDIM(source), PyArray_DIMS(source),
             row_major ? nullptr : PyArray_STRIDES(source), view);
   const npy_intp size = PyArray_ITEMSIZE(source);
-  for (int d = 0; d < view.strides.rank(); ++d) {
-    if (view.strides[d] % size != 0 && view.shape[d] > 1) {
-      Refuse(name, " has a stride of ", view.strides[d],
-             " bytes, which is not a whole number of elements");
-    }
-    view.strides[d] /= size;
-  }
+  for (int d = 0; d < view.strides.rank(); ++d) view.strides[d] /= size;
   return PyArray_ISWRITEABLE(source);
 }
 
@@ -216,7 +233,7 @@ void ReadThroughApi(const char* name, const dlpack::ExchangeApi& api,
 bool Read(const char* name, nb::handle object, Access access, uintptr_t stream,
           Array& array) {
   array.owner = nb::borrow(object);
-  if (IsNdarray(object)) return ReadNdarray(name, array);
+  if (IsNdarray(object)) return ReadNdarray(name, access, array);
 
   const Framework& framework = FrameworkOf(name, object);
   if (access == Access::kWrite && !framework.written.is_none()) {
@@ -232,8 +249,9 @@ bool Read(const char* name, nb::handle object, Access access, uintptr_t stream,
       access == Access::kInspect ? -1 : static_cast<intptr_t>(stream)));
   array.owner = loan[0];
   if (!loan[1].is_none()) array.stream = nb::cast<uintptr_t>(loan[1]);
-  const bool writable = IsNdarray(array.owner) ? ReadNdarray(name, array)
-                                               : ReadCapsule(name, array);
+  const bool writable = IsNdarray(array.owner)
+                            ? ReadNdarray(name, access, array)
+                            : ReadCapsule(name, array);
   return writable && framework.writable;
 }
 
@@ -248,7 +266,10 @@ Array::Array(const char* name, nb::handle object, Access access,
                Repr(nb::getattr(object, "dtype", object)));
   }
   if (access == Access::kWrite && !writable) {
-    Refuse(name, " is read-only, and would have to be written");
+    Refuse(name, " ",
+           nb::cast<std::string_view>(nb::module_::import_(kFrameworks)
+                                          .attr("framework_of")(object)
+                                          .attr("why_read_only")));
   }
 }
 

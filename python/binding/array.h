@@ -24,7 +24,8 @@ enum class Access {
 };
 
 struct Array {
-  // Never copies. A framework with no current stream is asked to make the array
+  // Copies only a NumPy array that is to be read and that kernels cannot use as
+  // it lies. A framework with no current stream is asked to make the array
   // ready on the stream `ready_on`.
   Array(const char* name, nb::handle object, Access access,
         uintptr_t ready_on = kDefaultStream);

@@ -1,22 +1,18 @@
 #include "python/binding/call.h"
 
-#include "philox/kernels/overlap.h"
+#include <algorithm>
+#include <utility>
+
+#include "philox/kernels/cpu/options.h"
 #include "philox/kernels/region.h"
+#include "python/binding/cuda.h"
 
 namespace philox::python {
-namespace {
-
-// Whether the words along the last dimension are side by side.
-bool IsPacked(const AnyView& words) {
-  const int rank = words.strides.rank();
-  return rank == 0 || words.shape[0] == 0 || words.strides[rank - 1] == 1;
-}
-
-}  // namespace
 
 const Array& Call::Borrow(const char* name, nb::handle object, Access access) {
   const Array& array =
       arrays_.at(count_).emplace(name, object, access, target_.stream);
+  needs_keeping_ |= array.device != kHost && !array.stream;
   if (count_++ == 0) {
     first_name_ = name;
     target_ = {array.device, array.stream.value_or(kDefaultStream)};
@@ -35,6 +31,32 @@ const Array& Call::BorrowHere(const char* name, nb::handle object,
   const Array& array = Borrow(name, object, access);
   CheckHere(name, array.device);
   return array;
+}
+
+void Call::KeepUntilRun() const {
+  nb::list owners;
+  for (size_t i = 0; i < count_; ++i) {
+    const Array& array = *arrays_[i];
+    if (array.device != kHost && !array.stream) owners.append(array.owner);
+  }
+  KeepUntilStreamPasses(std::move(owners), target_);
+}
+
+int Call::TorchThreadLimit() const {
+  // No smaller op starts threads, and asking takes as long as a small fill.
+  static constexpr uint64_t kLeastForThreads = 2048;
+  const bool small = std::all_of(
+      arrays_.begin(), arrays_.begin() + count_, [](const std::optional<Array>& array) {
+        return internal::CheckedSize("size", array->view.shape) <
+               kLeastForThreads;
+      });
+  if (small || target_.device != kHost) return 0;
+  const nb::handle torch =
+      PyDict_GetItemString(PyImport_GetModuleDict(), "torch");
+  if (!torch.is_valid() || !nb::hasattr(torch, "get_num_threads")) return 0;
+  static const int most = cpu::DefaultThreads();
+  const int limit = nb::cast<int>(torch.attr("get_num_threads")());
+  return limit < most ? limit : 0;
 }
 
 void Call::CheckHere(const char* name, int device) const {
@@ -63,7 +85,12 @@ States Call::BorrowStates(const char* name, nb::handle object, Access access) {
       BorrowWords(name, pair ? nb::object(object[0]) : object, access);
   const AnyView& view = array.view;
   auto* const first = static_cast<uint64_t*>(view.data);
+  const int rank = view.strides.rank();
+  const int64_t apart =
+      rank == 0 || first == nullptr ? 1 : view.strides[rank - 1];
   States states = {internal::Packed(first, 1, 3), false, array.device};
+  states.words.word_stride = apart;
+  if (first != nullptr) states.words.key = first + 2 * apart;
   if (pair) {
     const Array& key = BorrowWords(name, object[1], Access::kRead);
     if (view.shape != Shape{2} || key.device != array.device ||
@@ -80,19 +107,7 @@ States Call::BorrowStates(const char* name, nb::handle object, Access access) {
   } else if (view.shape != Shape{3}) {
     Refuse(name, " must have shape (3,) or (n, 3), but has shape ", view.shape);
   }
-  if (IsPacked(view)) return states;
-
-  // The checks that a copy would escape.
-  const auto words = internal::RegionOf(name, view, kElementType<uint64_t>);
-  if (access == Access::kWrite) internal::CheckNoSelfOverlap(name, words);
-  if (const Array& other = *arrays_[0]; &other != &array) {
-    VisitDType(other.dtype, [&](auto zero) {
-      const auto region = internal::RegionOf(first_name_, other.view,
-                                             kElementType<decltype(zero)>);
-      internal::CheckDisjoint(first_name_, region, name, words);
-    });
-  }
-  throw ScatteredState(name);
+  return states;
 }
 
 internal::StateWords Call::BorrowState(const char* name, nb::handle object,

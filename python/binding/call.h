@@ -7,7 +7,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
-#include <stdexcept>
 
 #include "philox/kernels/descriptor.h"
 #include "philox/kernels/state_ref.h"
@@ -27,13 +26,6 @@ struct States {
   int device;
 };
 
-// Kernels need a state's words side by side. philox._calls catches this, and
-// tries again with a packed copy.
-class ScatteredState : public std::invalid_argument {
- public:
-  using std::invalid_argument::invalid_argument;
-};
-
 class Call {
  public:
   // NOLINTNEXTLINE(modernize-use-equals-default): that would zero the arrays.
@@ -51,6 +43,10 @@ class Call {
   internal::StateWords BorrowState(const char* name, nb::handle object,
                                    Access access);
 
+  // What torch.set_num_threads allows, if that is fewer than the default; else
+  // 0.
+  int TorchThreadLimit() const;
+
   // Calls `op(target)` without the GIL, then tells frameworks what it wrote.
   template <typename Op>
   void Run(const Op& op) const {
@@ -58,6 +54,7 @@ class Call {
       const nb::gil_scoped_release release;
       op(target_);
     }
+    if (needs_keeping_) KeepUntilRun();
     for (size_t i = 0; i < count_; ++i) {
       const Array& array = *arrays_[i];
       if (array.written.is_valid()) array.written(nb::make_tuple(array.owner));
@@ -65,12 +62,16 @@ class Call {
   }
 
  private:
+  // A framework with no current stream, such as JAX, may reuse a device array's
+  // memory as soon as it is released, whatever work is still queued.
+  void KeepUntilRun() const;
   void CheckHere(const char* name, int device) const;
   const Array& BorrowWords(const char* name, nb::handle object, Access access);
 
   // The output, a counter, a key, positions or indices, and the parameters.
   std::array<std::optional<Array>, 4 + kMaxParameters> arrays_;
   size_t count_ = 0;
+  bool needs_keeping_ = false;
   const char* first_name_ = nullptr;
   Target target_ = {kHost, kDefaultStream};
 };

@@ -9,6 +9,7 @@
 #include <string_view>
 #include <variant>
 
+#include "philox/kernels/on_invalid.h"
 #include "philox/kernels/ops.h"
 #include "philox/kernels/per_element.h"
 #include "philox/kernels/placement.h"
@@ -26,6 +27,7 @@ struct FillRequest {
   bool state_on_host;
   const AnyView& out;
   const Placement& where;
+  OnInvalid on_invalid;
 };
 
 // Advances `state`, after copying it to `snapshot` if there is one.
@@ -51,6 +53,13 @@ using Request =
 
 bool BuiltWithCuda();
 void RunOnCuda(const Request& request, const Target& target);
+
+// Releases `objects` once the target's stream has run what is queued so far.
+void KeepUntilStreamPasses(nb::object objects, const Target& target);
+
+// Throws the late error of a bad entry, if there is one. With `wait`, it first
+// waits for every device that an op has run on.
+void CheckDevices(bool wait);
 
 }  // namespace philox::python
 

@@ -53,15 +53,18 @@ class Fill {
   }
 
   template <typename Kind>
-  void Run(const Kind& op) const {
+  void Run(const Kind& op) {
+    if (options_.cpu.threads == 0)
+      options_.cpu.threads = call_.TorchThreadLimit();
     call_.Run([&](const Target& target) {
       if (target.device == kHost) {
         internal::FillOnCpu(op, options_.state, out_.view, options_.where,
                             options_.cpu);
       } else {
-        RunOnCuda(FillRequest{op, options_.state, options_.state_on_host,
-                              out_.view, options_.where},
-                  target);
+        RunOnCuda(
+            FillRequest{op, options_.state, options_.state_on_host, out_.view,
+                        options_.where, options_.cpu.on_invalid},
+            target);
       }
     });
   }

@@ -31,10 +31,10 @@ void TranslateSystemError(const std::exception_ptr& thrown, void* /*payload*/) {
 }
 
 void Bind(nb::module_& module) {
-  const nb::exception<ScatteredState> scattered(module, "ScatteredStateError");
   nb::register_exception_translator(TranslateSystemError);
   module.attr("built_with_cuda") = BuiltWithCuda();
   module.def("describe", Describe, nb::arg(), nb::arg().none());
+  module.def("check", CheckDevices, nb::call_guard<nb::gil_scoped_release>());
   BindFills(module);
   BindStubs(module);
   BindStates(module);

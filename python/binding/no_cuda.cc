@@ -10,4 +10,8 @@ void RunOnCuda(const Request& /*request*/, const Target& target) {
          "the PATH");
 }
 
+void KeepUntilStreamPasses(nb::object /*objects*/, const Target& /*target*/) {}
+
+void CheckDevices(bool /*wait*/) {}
+
 }  // namespace philox::python

@@ -15,7 +15,8 @@ namespace {
 
 // Null where an option is absent or None.
 struct Given {
-  nb::handle advance, global_shape, origin, step, indices, positions, threads;
+  nb::handle advance, global_shape, origin, step, indices, positions, threads,
+      on_invalid;
 };
 
 Given Sort(nb::handle options) {
@@ -23,7 +24,7 @@ Given Sort(nb::handle options) {
       {"advance", &Given::advance}, {"global_shape", &Given::global_shape},
       {"origin", &Given::origin},   {"step", &Given::step},
       {"indices", &Given::indices}, {"positions", &Given::positions},
-      {"threads", &Given::threads}};
+      {"threads", &Given::threads}, {"on_invalid", &Given::on_invalid}};
   Given given;
   if (!options.is_valid()) return given;
   for (const auto [key, value] : nb::borrow<nb::dict>(options)) {
@@ -66,16 +67,21 @@ IndexSpan BorrowIndices(Call& call, const char* name, nb::handle object) {
   VisitDType(array.dtype, [&](auto zero) {
     using T = decltype(zero);
     if constexpr (std::is_integral_v<T> && sizeof(T) >= 4) {
-      span = {static_cast<const T*>(view.data), view.shape[0]};
+      span = {static_cast<const T*>(view.data), view.shape[0],
+              view.strides.rank() == 0 ? 1 : view.strides[0]};
     } else {
       RefuseType(name, " must hold integers of 32 or 64 bits, not ",
                  NameOf(array.dtype));
     }
   });
-  if (span.size > 1 && view.strides.rank() == 1 && view.strides[0] != 1) {
-    Refuse(name, " must be contiguous, but has stride ", view.strides[0]);
-  }
   return span;
+}
+
+OnInvalid ToOnInvalid(nb::handle value) {
+  if (!value.is_valid() || nb::str("raise").equal(value))
+    return OnInvalid::kError;
+  if (nb::str("mark").equal(value)) return OnInvalid::kMark;
+  Refuse("on_invalid must be 'raise' or 'mark', but is ", Repr(value));
 }
 
 Placement ReadPlacement(Call& call, const Given& given) {
@@ -118,13 +124,14 @@ FillOptions ReadOptions(Call& call, nb::handle state, nb::handle options) {
   const IndexSpan positions =
       has_positions ? BorrowIndices(call, "positions", given.positions)
                     : IndexSpan{};
-  return {states.batch
-              ? internal::StateInput::OfBatch(states.words, advance, positions)
-              : internal::StateInput::Of(states.words, advance),
-          states.device == kHost,
-          ReadPlacement(call, given),
-          {given.threads.is_valid() ? ToInteger<int>("threads", given.threads)
-                                    : 0}};
+  return {
+      states.batch
+          ? internal::StateInput::OfBatch(states.words, advance, positions)
+          : internal::StateInput::Of(states.words, advance),
+      states.device == kHost,
+      ReadPlacement(call, given),
+      {given.threads.is_valid() ? ToInteger<int>("threads", given.threads) : 0,
+       std::nullopt, ToOnInvalid(given.on_invalid)}};
 }
 
 }  // namespace philox::python

@@ -20,7 +20,9 @@ namespace philox::python {
 namespace {
 
 HostState OnHost(const internal::StateWords& words) {
-  return {words.counter, words.key};
+  HostState state = words.counter;
+  state.words = words;
+  return state;
 }
 
 void RunOnHost(const SkipRequest& skip) {

@@ -92,13 +92,10 @@ nb::object Draw(const Stub& stub, const Arguments& arguments) {
         nb::borrow<nb::dict>(options).contains("dtype"))) {
     Values values;
     std::copy_n(arguments.named.begin() + 1, count, values.begin());
-    try {
-      FillFrom(stub.family, values, state, out, options);
-      return nb::borrow(out);
-    } catch (const ScatteredState&) {  // NOLINT(bugprone-empty-catch)
-    }
+    FillFrom(stub.family, values, state, out, options);
+    return nb::borrow(out);
   }
-  // Python makes or checks the output, and packs a scattered state.
+  // Python makes or checks the output.
   nb::list values;
   for (size_t i = 1; i <= count; ++i) values.append(arguments.named[i]);
   if (!options.is_valid()) options = nb::dict();

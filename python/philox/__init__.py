@@ -11,6 +11,7 @@ distribution and op takes the keyword arguments of `philox.Options`.
 from pathlib import Path
 
 from philox import compat
+from philox._check import check
 from philox._core import built_with_cuda
 from philox._distributions import (
     bernoulli,
@@ -53,6 +54,7 @@ __all__ = [
     "built_with_cuda",
     "categorical",
     "cauchy",
+    "check",
     "chisquare",
     "choice",
     "compat",

@@ -3,8 +3,6 @@
 import inspect
 import math
 import operator
-import os
-import threading
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
@@ -28,11 +26,6 @@ DEFAULT_DTYPES = {
     "categorical": "int64",
     "stochastic_round": "bfloat16",
 }
-
-_packing = threading.Lock()
-os.register_at_fork(
-    before=_packing.acquire, after_in_parent=_packing.release, after_in_child=_packing.release
-)
 
 
 def to_count(name: str, value: Any) -> int:
@@ -107,20 +100,6 @@ def _new_out(state: State, name: str, shape: tuple[int, ...], dtype: Any) -> Arr
     return empty_like_state(state, shape, default)
 
 
-def call(op: Callable[..., None], state: State, *arguments: Any, writes: bool) -> None:
-    """Calls an op of the extension, whose kernels need a state's words side by side."""
-    try:
-        return op(state, *arguments)
-    except _core.ScatteredStateError:
-        scattered = counter_of(state)
-    packed = empty_like_state(state, shape_of("state", scattered))
-    with _packing:  # Threads may share the state.
-        packed[...] = scattered
-        op(packed if scattered is state else (packed, state[1]), *arguments)
-        if writes:
-            scattered[...] = packed
-
-
 def fill(name: str, state: State, values: tuple[Any, ...], size: Size, options: Options) -> Array:
     """Draws from the distribution or op `name`, with `values` as its parameters."""
     out = options.pop("out", None)
@@ -134,8 +113,7 @@ def fill(name: str, state: State, values: tuple[Any, ...], size: Size, options: 
         is_scalar = size is None and not shape
     elif size is not None or dtype is not None:
         _check_out(out, size, dtype)
-    advances = options.get("positions") is None and options.get("advance") is not False
-    call(_core.fill, state, name, values, out, options, writes=advances)
+    _core.fill(state, name, values, out, options)
     return out[()] if is_scalar else out
 
 

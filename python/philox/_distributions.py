@@ -46,20 +46,25 @@ def normal(
     """
 
 
-@from_catalog("truncated_normal")
 def truncated_normal(
     state: State,
     loc: Parameter = 0.0,
     scale: Parameter = 1.0,
-    low: Parameter = -2.0,
-    high: Parameter = 2.0,
+    low: Parameter | None = None,
+    high: Parameter | None = None,
     size: Size = None,
     **options: Unpack[Options],
 ) -> Array:
     """A normal, given that it lies in [low, high].
 
-    The bounds are in the units of the values, and may be infinite.
+    The bounds are in the units of the values, and may be infinite. With a `loc`
+    or a `scale` both are required; the standard normal's default to -2 and 2.
     """
+    standard = np.isscalar(loc) and np.isscalar(scale) and (loc, scale) == (0, 1)
+    if (low is None or high is None) and not standard:
+        raise TypeError("low and high are required with a loc or a scale, in the values' units")
+    bounds = -2.0 if low is None else low, 2.0 if high is None else high
+    return fill("truncated_normal", state, (loc, scale, *bounds), size, options)
 
 
 @from_catalog("lognormal")

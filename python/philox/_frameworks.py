@@ -25,6 +25,7 @@ class Framework:
     """Any producer of DLPack tensors."""
 
     writable = True
+    why_read_only = "is read-only, and would have to be written"
     # DLPack's C API, which the extension then uses in place of `lend`.
     exchange_api: object = None
     # To be called with a tuple of arrays that have been written.
@@ -97,7 +98,10 @@ class NumPy(Framework):
 
 
 class Literals(NumPy):
-    """Numbers and lists of them. A write would only reach a copy."""
+    """Numbers, lists and whatever else NumPy can convert, such as a pandas Series.
+
+    A write might only reach a copy.
+    """
 
     writable = False
 
@@ -120,6 +124,9 @@ class Jax(Framework):
 class CuPy(Framework):
     def __init__(self) -> None:
         self._cupy = importlib.import_module("cupy")
+        if np.lib.NumpyVersion(version := self._cupy.__version__) < "13.4.0":
+            # Its DLPack tensors do not say whether they may be written.
+            self.why_read_only = f"is from CuPy {version}, but philox needs 13.4 or later to write"
 
     def lend(self, name: str, array: Array, stream: int) -> Loan:
         current = self._cupy.cuda.get_current_stream(array.data.device_id).ptr
@@ -158,6 +165,8 @@ def _identify(kind: type) -> Framework:
     if issubclass(kind, np.ndarray):
         return NumPy()
     if issubclass(kind, list | tuple | range | int | float | complex | np.generic):
+        return Literals()
+    if hasattr(kind, "__array__") and not hasattr(kind, "__dlpack__"):
         return Literals()
     packages = {base.__module__.partition(".")[0] for base in kind.__mro__}
     if hasattr(kind, "__dlpack__"):

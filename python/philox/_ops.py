@@ -7,7 +7,7 @@ import numpy as np
 from philox import _core
 from philox._calls import fill, rows_of, shape_of, to_count, to_shape
 from philox._distributions import integers
-from philox._frameworks import framework_of
+from philox._frameworks import Literals, framework_of
 from philox._types import Array, Options, Parameter, Size, State
 
 
@@ -17,19 +17,29 @@ def _or_default(size: Size, default: tuple[int, ...], options: Options) -> Size:
 
 def _population(name: str, items: Any, options: Options) -> tuple[int, Array | None]:
     """How many items there are, and their array unless they are 0, 1, 2..."""
-    if isinstance(items, list | tuple | range):
+    # By position, as NumPy does, where a pandas object would look labels up.
+    if isinstance(framework_of(items), Literals):
         items = np.asarray(items)
     if not getattr(items, "shape", ()):
         return to_count(name, items), None
     if options.get("out") is not None or options.get("dtype") is not None:
         raise ValueError(f"out and dtype need {name} to be an integer, but it is an array")
+    if options.get("on_invalid") == "mark":
+        raise ValueError(f"on_invalid='mark' needs {name} to be an integer, but it is an array")
     return len(items), items
 
 
 def _take(items: Array | None, picks: Array) -> Array:
     if items is None:
         return picks
-    return items[framework_of(picks).to_numpy(picks) if isinstance(items, np.ndarray) else picks]
+    if _core.describe("picks", picks)[2] == "cpu":
+        return items[np.asarray(picks) if isinstance(items, np.ndarray) else picks]
+    if not isinstance(items, np.ndarray):
+        # A marker's error comes late. As an index it would end the CUDA context first.
+        return items[picks.clip(0)]
+    on_host = framework_of(picks).to_numpy(picks)
+    _core.check(False)
+    return items[on_host]
 
 
 def permutation(
@@ -58,8 +68,8 @@ def categorical(
     """Category numbers, by softmax(logits / temperature) or in proportion to `weights`.
 
     The last dimension lists the categories, and the others broadcast to the
-    result. Temperature 0 draws among the largest logits. A row that is not
-    valid, such as one with a NaN, gives the integer type's minimum.
+    result. Temperature 0 draws among the largest logits. A row with a NaN or
+    with no possible category is a bad entry; see `Options`.
     """
     if (logits is None) == (weights is None):
         raise TypeError("give either logits or weights")
@@ -71,17 +81,6 @@ def categorical(
         rows = framework_of(rows).cast(rows, "float64")
     size = _or_default(size, shape[:-1], options)
     return fill("categorical", state, (rows, weights is None, temperature), size, options)
-
-
-def _check_chances(p: Array, n: int) -> None:
-    shape, _, device = _core.describe("p", p)
-    if shape != (n,):
-        raise ValueError(f"p must have shape ({n},), but has shape {shape}")
-    if device == "cpu":  # To look at any other would be to wait for it.
-        wide = framework_of(p).cast(p, "float64")
-        chances = framework_of(wide).to_numpy(wide)
-        if not (chances.min() >= 0 and 0 < chances.max() < np.inf):
-            raise ValueError(f"p must be finite, at least 0 and not all 0, but is {p!r:.60}")
 
 
 def choice(
@@ -104,8 +103,12 @@ def choice(
     elif not replace:
         raise ValueError("p needs replace=True")
     else:
-        _check_chances(p, n)
-        picks = categorical(state, size=size, weights=p, **options)
+        if (shape := shape_of("p", p)) != (n,):
+            raise ValueError(f"p must have shape ({n},), but has shape {shape}")
+        try:
+            picks = categorical(state, size=size, weights=p, **options)
+        except ValueError as error:
+            raise ValueError(str(error).replace("categorical: weights", "choice: p")) from None
     return _take(items, picks)
 
 

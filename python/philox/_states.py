@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from philox import _core
-from philox._calls import call, empty_like_state, to_count
+from philox._calls import empty_like_state, to_count
 from philox._types import Array, State
 
 
@@ -37,24 +37,24 @@ def entropy() -> NDArray[np.uint64]:
 def fold_in(state: State, data: SupportsIndex | str | bytes) -> Array:
     """The child of `state` with a given number or name. `state` does not change."""
     child = empty_like_state(state, (3,))
-    call(_core.fold_in, state, _encoded(data), child, writes=False)
+    _core.fold_in(state, _encoded(data), child)
     return child
 
 
 def split(state: State, count: SupportsIndex = 2) -> Array:
     """New states, in an array of shape (count, 3). `state` advances by one block."""
     children = empty_like_state(state, (to_count("count", count), 3))
-    call(_core.split, state, children, writes=True)
+    _core.split(state, children)
     return children
 
 
 def skip(state: State, blocks: SupportsIndex) -> None:
     """Advances `state` in place, in constant time. A block is 128 random bits."""
-    call(_core.skip, state, *_halves(blocks), None, writes=True)
+    _core.skip(state, *_halves(blocks), None)
 
 
 def reserve(state: State, blocks: SupportsIndex) -> Array:
     """Advances `state`, and returns it as it was, for a kernel of your own to draw from."""
     snapshot = empty_like_state(state, (3,))
-    call(_core.skip, state, *_halves(blocks), snapshot, writes=True)
+    _core.skip(state, *_halves(blocks), snapshot)
     return snapshot

@@ -1,7 +1,7 @@
 """The types in the package's signatures."""
 
 from collections.abc import Sequence
-from typing import Any, SupportsIndex, TypeAlias, TypedDict
+from typing import Any, Literal, SupportsIndex, TypeAlias, TypedDict
 
 # The frameworks share no static type, and a result's depends on its state's.
 Array: TypeAlias = Any
@@ -33,7 +33,12 @@ class Options(TypedDict, total=False):
         indices: The rows of the whole that the part holds.
         positions: With states of shape (n, 3), row b of the result comes from
             `fold_in(state[b], positions[b])`.
-        threads: The most CPU threads to use. By default, one for each core.
+        threads: The most CPU threads to use. By default, one for each core, up to
+            the limit of OMP_NUM_THREADS, torch.set_num_threads or a container.
+        on_invalid: What a bad entry in an array does. "raise", the default, is a
+            ValueError: at once on the CPU, and late on a GPU (see `check`). "mark"
+            only gives its element a marker: NaN, a signed integer's minimum, an
+            unsigned one's maximum, or False.
     """
 
     dtype: Any
@@ -45,3 +50,4 @@ class Options(TypedDict, total=False):
     indices: Array
     positions: Array
     threads: int
+    on_invalid: Literal["raise", "mark"]

@@ -19,6 +19,8 @@ State Expected(uint64_t retry_key, Uint128 id) {
 
 TEST(Children, ComeFromNegativeRetryBlocks) {
   EXPECT_EQ(FoldIn(kParent, 0), Expected(7 - 1, 0));
+  EXPECT_EQ(FoldIn(kParent, 0, 5u, 9l),
+            FoldIn(FoldIn(FoldIn(kParent, 0), 5), 9));
   EXPECT_EQ(FoldIn(kParent, UINT64_MAX), Expected(7 - 1, UINT64_MAX));
   EXPECT_EQ(SplitChild(kParent, 9), Expected(7 - 2, 9));
   const State name = State::FromBytes("layer3.weight", 13);

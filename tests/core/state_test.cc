@@ -44,6 +44,7 @@ TEST(State, CarriesAt32And64And128Bits) {
   EXPECT_EQ(BlockAt({0xFFFFFFFF, 0}, 1)[0], 0x6ad0c5ecu);
   EXPECT_EQ(BlockAt({kMax, 0}, 1)[0], 0x844515e1u);
   EXPECT_EQ(BlockAt({{kMax, kMax}, 0}, 1)[0], 0x6627e8d5u);
+  EXPECT_EQ(Skip({{0, 5}, 7}, -1), (State{{kMax, 4}, 7}));
   EXPECT_EQ(Skip({{kMax, 5}, 7}, {2, 1}), (State{{1, 7}, 7}));
   EXPECT_EQ(Subsequence({{9, kMax}, 7}, 3), (State{{9, 2}, 7}));
 }

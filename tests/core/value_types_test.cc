@@ -111,7 +111,7 @@ TEST(Normal, ReachesItsStatedTails) {
 TEST(ValueAt, MarksParametersThatAreNotValid) {
   EXPECT_EQ(internal::BitCast<uint32_t>(ValueAt(Normal<float>{0, -1}, {}, 0)),
             0x7FFFFFFFu);
-  EXPECT_EQ(ValueAt(Uniform<Half>{1, 1}, {}, 0).bits, 0x7FFF);
+  EXPECT_EQ(ValueAt(Uniform<Half>{2, 1}, {}, 0).bits, 0x7FFF);
   EXPECT_EQ(ValueAt(Uniform<BFloat16>{0, NAN}, {}, 0).bits, 0x7FFF);
 }
 

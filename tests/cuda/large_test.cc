@@ -21,7 +21,7 @@ TEST_F(Large, EveryDistributionGivesTheCpusBytes) {
     internal::FillOnCpu(c.distribution.Erase(), StateInput::Of(kState),
                         {expected.data(), kSize, {}}, {}, {}, nullptr);
     internal::FillOnDevice(c.distribution.Erase(), cuda::Stateless(kState),
-                           {x.data(), kSize, {}}, {}, stream(), nullptr);
+                           {x.data(), kSize, {}}, {}, stream());
     EXPECT_TRUE(SameBytes(x.Read(0, expected.size()), expected)) << c.label;
   }
 }
@@ -34,7 +34,7 @@ TEST_F(Large, FillsPassTwoToThe32Elements) {
     const Bits<uint8_t> bits;
     internal::FillOnDevice(
         internal::Erase(bits), cuda::Stateless(kState), {x.data(), kSize, {}},
-        Window{kSize * step, {}, step}, stream(), nullptr,
+        Window{kSize * step, {}, step}, stream(), OnInvalid::kError, nullptr,
         step == 1 ? std::nullopt : std::optional<internal::Geometry>({{}, 1}));
     for (const uint64_t first : {0ul, (1ul << 31) - 5000, kSize - 10000}) {
       std::vector<uint8_t> expected(10000);

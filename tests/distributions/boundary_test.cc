@@ -152,6 +152,8 @@ void ExpectFiniteAtExtremes() {
                         1,
                         1e9,
                         1e20f,
+                        1e30f,
+                        Limits::max() / 1e9f,
                         Limits::max() / 16,
                         Limits::max(),
                         Limits::infinity()};
@@ -165,6 +167,7 @@ void ExpectFiniteAtExtremes() {
   for (const T a : extremes) {
     check(StudentT<T>{a}, Limits::lowest(), Limits::max());
     for (const T b : extremes) {
+      check(Uniform<T>{a, b}, a, b);
       check(Gamma<T>{a, b}, 0, Limits::max());
       check(Beta<T>{a, b}, 0, 1);
       check(LogNormal<T>{a, b}, Limits::min(), Limits::max());
@@ -196,21 +199,76 @@ TEST(Limits, AreStatedWhenRefused) {
   EXPECT_REFUSED(Draws(Poisson<int64_t>{2e15}, 1),
                  "lam must be from 0 to 1e15");
   EXPECT_REFUSED(Draws(Binomial<int>{2.5, 0.5}, 1), "n must be a whole number");
-  EXPECT_REFUSED(Draws(Gamma<float>{0}, 1), "shape must be from 1e-6 to 1e9");
+  EXPECT_REFUSED(Draws(Gamma<float>{-1}, 1), "shape must be from 0 to 1e30");
+  EXPECT_REFUSED(Draws(Beta<double>{0, 1}, 1), "a must be above 0");
+  EXPECT_REFUSED(Draws(Binomial<int64_t>{1e18, 0.5}, 1), "mean n p of at most");
   EXPECT_REFUSED(Draws(LogNormal<float>{0, 13}, 1), "at most 87");
   EXPECT_REFUSED(Draws(TruncatedNormal<float>{0, 1, 2, 2}, 1),
                  "low must be below high");
 }
 
-TEST(Limits, ABadEntryOfAnArrayMarksItsElement) {
-  const std::vector<double> rates = {-1, 0};
-  const std::vector<int64_t> highs = {0, 1};
-  EXPECT_THAT(
-      Draws(PerElement(Poisson<int>{}).With(&Poisson<int>::lam, rates), 2),
-      testing::ElementsAre(INT32_MIN, 0));
-  using Bytes = Integers<uint8_t>;
-  EXPECT_THAT(Draws(PerElement(Bytes{}).With(&Bytes::high, highs), 2),
-              testing::ElementsAre(255, 0));
+TEST(Limits, TakeDegenerateParameters) {
+  EXPECT_THAT(Draws(Gamma<float>{0}, 1000), testing::Each(0));
+  EXPECT_THAT(Draws(Gamma<double>{-0.0, 1e300}, 1000), testing::Each(0));
+  EXPECT_THAT(Draws(Uniform<double>{1, 1}, 100), testing::Each(1));
+  for (const Half x : Draws(Uniform<Half>{0.1f, 0.1f}, 100)) {
+    EXPECT_EQ(static_cast<float>(x), 0x1.998p-4f);
+  }
+  const float alpha[] = {5, 9, 0, 8};
+  float row[4];
+  DirichletAt(alpha, 4, State{}, 0, row);
+  EXPECT_EQ(row[2], 0);
+  EXPECT_NEAR(row[0] + row[1] + row[3], 1, 1e-6);
+}
+
+// All the mass goes to one part, with chances in the ratio of the shapes.
+template <typename T>
+void ExpectTiniestShapesKeepTheirRatio() {
+  constexpr T kTiniest = std::numeric_limits<T>::denorm_min();
+  for (const T unit :
+       {kTiniest, std::numeric_limits<T>::min() * 4, T{1e-20f}}) {
+    const T alpha[] = {unit, 0, 3 * unit};
+    int firsts = 0;
+    for (int i = 0; i < 40000; ++i) {
+      T row[3];
+      DirichletAt(alpha, 3, State{}, i, row);
+      ASSERT_TRUE(row[1] == 0 && row[0] + row[2] == 1) << unit;
+      firsts += row[0] == 1 ? 1 : 0;
+    }
+    EXPECT_NEAR(firsts, 10000, 450) << unit;
+    const auto x = Draws(Beta<T>{alpha[0], alpha[2]}, 40000);
+    EXPECT_NEAR(std::accumulate(x.begin(), x.end(), 0.0), 10000, 450) << unit;
+  }
+}
+
+TEST(Limits, TheTiniestShapesKeepTheirRatio) {
+  ExpectTiniestShapesKeepTheirRatio<float>();
+  ExpectTiniestShapesKeepTheirRatio<double>();
+}
+
+TEST(Limits, TheLargestShapesGiveTheirMeans) {
+  EXPECT_THAT(Draws(Gamma<float>{1e30f}, 100),
+              testing::Each(testing::FloatEq(1e30f)));
+  EXPECT_THAT(Draws(Beta<double>{1e300, 1e300}, 100),
+              testing::Each(testing::DoubleEq(0.5)));
+  const float alpha[] = {1e18f, 1e18f};
+  float row[2];
+  DirichletAt(alpha, 2, State{}, 0, row);
+  EXPECT_FLOAT_EQ(row[0], 0.5);
+}
+
+TEST(Bernoulli, SaturatesWhereItCannotThrow) {
+  Engine engine(1);
+  Engine certain(1);
+  for (const double p : {1.5, double{INFINITY}}) {
+    EXPECT_TRUE(Bernoulli{p}(engine));
+    EXPECT_TRUE(Bernoulli{1}(certain));
+    EXPECT_EQ(engine, certain);
+    EXPECT_TRUE(ValueAt(Bernoulli{p}, kAllOnes, 0));
+    EXPECT_TRUE(ValuesAt(Bernoulli{p}, kAllOnes, 0)[7]);
+    EXPECT_EQ(ValueAt(BernoulliBits{p}, kAllOnes, 0), 255);
+    EXPECT_EQ(ValueAt(BernoulliBits{-p}, kAllZeros, 0), 0);
+  }
 }
 
 }  // namespace

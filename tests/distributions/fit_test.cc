@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <string_view>
 #include <vector>
 
 #include "gtest/gtest.h"
@@ -24,6 +25,25 @@ std::vector<double> Count(const Law& law, const Histogram& histogram,
     }
   });
   return counts;
+}
+
+// A complex value is two real ones, which other tests check. TensorFlow's
+// 16-bit uniforms lie on a coarse grid of their own, and are checked against
+// records.
+TEST(Laws, CoverTheCatalog) {
+  const std::vector<Law> laws = AllLaws();
+  for (const Descriptor& type : Catalog()) {
+    if (type.value.dtype >= DType::kComplex64 ||
+        (type.name == std::string_view("tensorflow_uniform") &&
+         type.value.size == 2)) {
+      continue;
+    }
+    EXPECT_TRUE(std::any_of(
+        laws.begin(), laws.end(),
+        [&](const Law& law) { return &law.sampler.type() == &type; }))
+        << type.name << " " << NameOf(type.value.dtype)
+        << " has no law in tests/distributions/laws.cc";
+  }
 }
 
 // Each check is also run with a planted bias, to show that it can fail: the

@@ -9,6 +9,7 @@
 #include <boost/math/special_functions/beta.hpp>
 #include <boost/math/special_functions/gamma.hpp>
 #include <cmath>
+#include <limits>
 #include <string>
 
 #include "tests/distributions/histogram.h"
@@ -82,10 +83,40 @@ Cdf TruncatedCdf(P p) {
   });
 }
 
+Cdf LargeBetaCdf(P p) {
+  const Real sum = p[0] + p[1];
+  return Edgeworth(p[0] / sum, p[0] * p[1] / (sum * sum * (sum + 1)),
+                   2 * (p[1] - p[0]) / std::sqrt(sum * p[0] * p[1]));
+}
+
+// A byte of eight independent bits.
+Cdf PackedBitsCdf(P p) {
+  return [chance = p[0]](Real x) {
+    Real mass = 0;
+    for (int byte = 0; byte <= x && byte < 256; ++byte) {
+      const int ones = __builtin_popcount(byte);
+      mass += std::pow(chance, ones) * std::pow(1 - chance, 8 - ones);
+    }
+    return mass;
+  };
+}
+
+// Every value of an integer type is as likely.
+Cdf WholeRangeCdf(DType dtype) {
+  Cdf cdf;
+  VisitDType(dtype, [&](auto zero) {
+    if constexpr (std::is_integral_v<decltype(zero)>) {
+      using Range = std::numeric_limits<decltype(zero)>;
+      cdf = Linear(Range::min() - Real{1}, Range::max());
+    }
+  });
+  return cdf;
+}
+
 struct Family {
   std::string name;
   Law::Tails tails;
-  std::function<Cdf(P)> cdf;
+  std::function<Cdf(P)> cdf;  // Null for WholeRangeCdf.
   // Parameters, and after a colon the only dtypes that take them.
   std::vector<std::string> settings;
 };
@@ -157,7 +188,7 @@ std::vector<Family> Families() {
        Law::kBoth,
        [](P p) { return GammaCdf(p[0], p[1]); },
        {"shape=1e-6", "shape=0.01", "shape=0.9", "shape=1", "shape=2.5 scale=3",
-        "shape=1e4", "shape=1e9"}},
+        "shape=1e4", "shape=1e9", "shape=1e11", "shape=1e24: float64 "}},
       {"chisquare",
        Law::kBoth,
        [](P p) { return GammaCdf(p[0] / 2, 2); },
@@ -169,12 +200,21 @@ std::vector<Family> Families() {
        },
        {"a=1e-6 b=2e-6", "a=0.5 b=0.5", "a=2 b=5", "a=0.5 b=1e9",
         "a=3e4 b=1e4"}},
+      {"beta",
+       Law::kBoth,
+       LargeBetaCdf,
+       {"a=3e9 b=1e10", "a=1e20 b=3e20: float64 "}},
+      // Within 1e-19 of a gamma over b.
+      {"beta",
+       Law::kBoth,
+       [](P p) { return GammaCdf(p[0], 1 / p[1]); },
+       {"a=2 b=1e20"}},
       {"standard_t",
        Law::kBoth,
        [](P p) { return Boost(bm::students_t_distribution<Real>(p[0])); },
        {"df=0.05", "df=1", "df=4.5"}},
       // Within 1e-9 of a normal.
-      {"standard_t", Law::kBoth, [](P) { return Phi; }, {"df=2e9"}},
+      {"standard_t", Law::kBoth, [](P) { return Phi; }, {"df=2e9", "df=1e30"}},
       {"poisson",
        Law::kBoth,
        [](P p) {
@@ -189,7 +229,33 @@ std::vector<Family> Families() {
        },
        {"n=10 p=0.3", "n=47 p=0.5: int32 ", "n=48 p=0.5: int32 ",
         "n=1000 p=0.9: int32 ", "n=1e15 p=2e-14: int64 ",
-        "n=1e15 p=3e-14: int64 ", "n=9007199254740992 p=0.7: int64 "}},
+        "n=1e15 p=3e-14: int64 ", "n=9007199254740992 p=0.7: int64 ",
+        "n=9e18 p=1e-4: int64 "}},
+      // Within 1e-17 of a Poisson.
+      {"binomial",
+       Law::kBoth,
+       [](P p) {
+         return CountCdf(bm::poisson_distribution<Real>(p[0] * p[1]), INFINITY);
+       },
+       {"n=9e18 p=1e-18: int64 ", "n=9e18 p=1e-17: int64 "}},
+      {"bits", Law::kBoth, nullptr, {""}},
+      {"bernoulli_bits", Law::kBoth, PackedBitsCdf, {"p=0.3"}},
+      {"tensorflow_uniform",
+       Law::kNeither,
+       [](P p) { return Linear(p[0], p[1]); },
+       {"minval=-2 maxval=6: float32 float64 "}},
+      {"tensorflow_uniform_int",
+       Law::kBoth,
+       [](P p) { return Linear(p[0] - 1, p[1] - 1); },
+       {"minval=-3 maxval=100"}},
+      {"tensorflow_uniform_full_int", Law::kBoth, nullptr, {""}},
+      {"tensorflow_normal", Law::kNeither, [](P) { return Phi; }, {""}},
+      {"tensorflow_truncated_normal",
+       Law::kNeither,
+       [](P) {
+         return TruncatedCdf({0, 1, -2, 2});
+       },
+       {""}},
   };
 }
 
@@ -222,8 +288,10 @@ std::vector<Law> AllLaws() {
           continue;
         }
         const Case sampler = MakeCase(type, setting.substr(0, colon));
-        laws.push_back(
-            {sampler, family.cdf(ParametersOf(sampler)), family.tails});
+        laws.push_back({sampler,
+                        family.cdf ? family.cdf(ParametersOf(sampler))
+                                   : WholeRangeCdf(type.value.dtype),
+                        family.tails});
       }
     }
   }

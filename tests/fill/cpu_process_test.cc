@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <atomic>
 #include <cfenv>
+#include <functional>
 #include <thread>
 #include <vector>
 
@@ -54,27 +55,101 @@ TEST(Threads, StreamingStoresGiveTheSameBytesAtAnyAlignment) {
   }
 }
 
-TEST(Threads, NeedNoMoreStackThanTheManualSays) {
+// Runs `work` on a thread with a stack of 64 KiB, the rest of whose buffer must
+// stay untouched. A guard page alone could be stepped over.
+void RunOnSmallStack(std::function<void()> work) {
+  constexpr size_t kStack = 64 << 10;
+  std::vector<char> memory(1 << 20, 'x');
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  if (pthread_attr_setstack(&attributes, &memory[memory.size() - kStack],
+                            kStack) != 0) {
+    GTEST_SKIP() << "skipped: this system has no stacks that small";
+  }
+  const auto start = [](void* erased) -> void* {
+    (*static_cast<decltype(&work)>(erased))();
+    return nullptr;
+  };
+  pthread_t thread;
+  ASSERT_EQ(pthread_create(&thread, &attributes, start, &work), 0);
+  pthread_join(thread, nullptr);
+  pthread_attr_destroy(&attributes);
+  EXPECT_EQ(std::count(memory.begin(), memory.end() - kStack, 'x'),
+            memory.size() - kStack);
+}
+
+TEST(Threads, NeedNoMoreThan64KiBOfStack) {
 #if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
   GTEST_SKIP() << "skipped: a sanitizer takes stack of its own";
 #endif
-  const auto fills = [](void* out) -> void* {
-    auto& x = *static_cast<std::vector<double>*>(out);
-    cpu::FillAt(Beta<double>{0.5, 0.5}, kSeed, x, {}, {1});
-    cpu::FillAt(Dropout<double>{x, 0.5}, kSeed, x, {}, {1});
-    return nullptr;
-  };
-  std::vector<double> x(100000);
-  std::vector<double> expected = x;
-  fills(&expected);
-  pthread_attr_t attributes;
-  pthread_attr_init(&attributes);
-  ASSERT_EQ(pthread_attr_setstacksize(&attributes, 192 << 10), 0);
-  pthread_t thread;
-  ASSERT_EQ(pthread_create(&thread, &attributes, fills, &x), 0);
-  pthread_join(thread, nullptr);
-  pthread_attr_destroy(&attributes);
-  EXPECT_EQ(x, expected);
+  constexpr size_t kSize = 10000;
+  std::vector<Complex<double>> out(kSize);
+  std::vector<double> x(kSize, 0.5);
+  std::vector<int64_t> picks(kSize);
+  const std::vector<Case>& cases = AllCases();
+  RunOnSmallStack([&] {
+    for (const auto set : cpu::SupportedInstructionSets()) {
+      const cpu::Options options = {1, set};
+      for (const Case& c : cases) {
+        ParameterArrays arrays;
+        for (int turn = 0; turn < 2; ++turn) {
+          internal::FillOnCpu(c.distribution.Erase(&arrays),
+                              StateInput::Of(kSeed), {out.data(), kSize, {}},
+                              {}, options);
+          if (c.type().parameters.empty()) break;
+          arrays[0] = AnyView{
+              const_cast<void*>(c.distribution.Erase().scalars), {}, {}};
+        }
+      }
+      cpu::FillAt(Permutation{kSize}, kSeed, picks, {}, options);
+      cpu::FillAt(Categorical<double>::FromLogits(x), kSeed, picks, {},
+                  options);
+      cpu::FillAt(Dirichlet<double>{x}, kSeed, x, {}, options);
+      cpu::FillAt(Dropout<double>{x, 0.5}, kSeed, x, {}, options);
+    }
+  });
+}
+
+// Each value comes from a fill of its own, eight deep.
+struct Nested {
+  using Value = double;
+  int depth;
+
+  // NOLINTNEXTLINE(misc-no-recursion)
+  Array<double, 1> Values(const Source& source) const {
+    double value = 0;
+    if (depth == 0) {
+      cpu::FillAt(Gamma<double>{2}, source.state, {&value, 1});
+    } else {
+      cpu::FillAt(Nested{depth - 1}, source.state, {&value, 1});
+    }
+    return {value};
+  }
+};
+
+TEST(Threads, AFillMayRunInsideAFill) {
+  std::vector<double> x(3);
+  cpu::FillAt(Nested{8}, kSeed, x);
+  EXPECT_THAT(x, testing::Each(ValueAt(Gamma<double>{2}, kSeed, 0)));
+}
+
+TEST(Threads, ReadWholeStatesWhileAnotherAdvancesThem) {
+  State shared[1] = {kSeed};
+  std::atomic<bool> stop = false;
+  std::thread busy([&] {
+    while (!stop) cpu::Skip(shared[0], {0, 1});
+  });
+  // Every word of a row comes from the same state, so undoing Philox on its
+  // first and last blocks gives counters that differ only in their low halves.
+  std::vector<Block> row(100'000);
+  for (int i = 0; i < 20; ++i) {
+    cpu::FillBatchAt(Bits<uint32_t>{}, {shared, 1},
+                     {row[0].elements, 4 * row.size()});
+    EXPECT_EQ(StateGiving(row.front(), kSeed.key).counter.high,
+              StateGiving(row.back(), kSeed.key).counter.high);
+  }
+  stop = true;
+  busy.join();
 }
 
 TEST(Threads, NeverDrawTheSameBlockFromASharedState) {

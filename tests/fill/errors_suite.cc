@@ -54,12 +54,15 @@ TEST_P(Errors, Parameters) {
   ExpectRefused("normal: scale must be finite and at least 0, but is -1", out,
                 {}, Normal<float>{0, -1});
   ExpectRefused("loc must be finite, but is nan", out, {}, Normal<float>{NAN});
-  ExpectRefused("to be finite .loc = 0, scale = 1e.38.", out, {},
+  ExpectRefused("finite in the output type .loc = 0, scale = 1e.38.", out, {},
                 Normal<float>{0, 1e38f});
   ExpectRefused("high must be finite, but is inf", out, {},
                 Uniform<float>{0, INFINITY});
-  ExpectRefused("low must be below high .low = 2, high = 2.", out, {},
-                Uniform<float>{2, 2});
+  ExpectRefused("low must be at most high .low = 3, high = 2.", out, {},
+                Uniform<float>{3, 2});
+  ExpectRefused("finite in the output type .loc = 1e.06", out, {},
+                Normal<Half>{1e6, 1});
+  ExpectRefused("finite in the output type", out, {}, Normal<Half>{0, 1e4});
   ExpectRefused("high - low must be finite", out, {},
                 Uniform<float>{-3e38f, 3e38f});
   ExpectRefused("finite in the output type", out, {}, Uniform<Half>{0, 1e5f});
@@ -78,6 +81,34 @@ TEST_P(Errors, ParameterArrays) {
                 PerElement(D{0, -1}).With(&D::loc, three));
   ExpectRefused("out at .* overlaps scale", {x(), 3, {}}, {},
                 PerElement(D{}).With(&D::scale, {x() + 1, 3}));
+}
+
+TEST_P(Errors, AnArrayThatCouldBeMeantForEachState) {
+  using D = Normal<float>;
+  const auto states = Copy<State>({kStart, kStart, kStart});
+  const auto three = Copy<float>({1, 2, 3});
+  const auto with = [&](const Shape& shape) {
+    return PerElement(D{}).With(&D::loc, {three.data(), shape});
+  };
+  const AnyView out = {x(), {3, 3}, {}};
+  ExpectRefusedWith("loc is ambiguous", internal::Erase(with(3)),
+                    AdvancingEach(states), out);
+  const auto logits = Copy(std::vector<float>(15));
+  const auto picks = [&](const Shape& shape) {
+    return Categorical<float, int>::FromLogits({logits.data(), shape}).Erase();
+  };
+  EXPECT_REFUSED(backend().Run(picks({3, 5}), AdvancingEach(states), out, {}),
+                 "logits is ambiguous");
+  EXPECT_EQ(states[0], kStart);
+  for (const Shape& shape : {Shape{3, 1}, Shape{1, 3}}) {
+    backend().Fill(internal::Erase(with(shape)), AdvancingEach(states), out,
+                   {});
+  }
+  backend().Run(picks({3, 1, 5}), AdvancingEach(states), out, {});
+  // The last dimension of alpha is a row, and counts no states.
+  backend().Run(Dirichlet<float>{three}.Erase(), AdvancingEach(states), out,
+                {});
+  EXPECT_EQ(states[0], Skip(kStart, 4));
 }
 
 TEST_P(Errors, Outputs) {
@@ -115,16 +146,6 @@ TEST_P(Errors, IndexLists) {
   ExpectRefused("more than 2.63", {x(), 6, {}}, IndexList{indices, kTop, 2});
   ExpectRefused("indices is null", {x(), 3, {}},
                 IndexList{{static_cast<int*>(nullptr), 3}, 10});
-  if (!backend().is_gpu()) {
-    ExpectRefused("indices.2. is -1", {x(), 3, {}}, IndexList{indices, 10});
-    return;
-  }
-  const auto out = Make<float>(3000);
-  backend().Fill(internal::Erase(Normal<float>{}), state(),
-                 {out.data(), out.size(), {}}, IndexList{indices, 9, 1000});
-  for (size_t i = 0; i < out.size(); ++i) {
-    ASSERT_EQ(std::isnan(out[i]), i >= 1000);
-  }
 }
 
 TEST_P(Errors, States) {

@@ -4,6 +4,7 @@
 #include <cstring>
 #include <numeric>
 #include <random>
+#include <type_traits>
 #include <vector>
 
 #include "tests/fill/strided_array.h"
@@ -242,42 +243,101 @@ TEST_P(Layouts, ArraysOfEqualParametersGiveWhatScalarsGive) {
   }
 }
 
-// Near the case's own value, or far from it, or not allowed at all.
+// Near `usual`, or far from it, or not allowed at all.
 template <typename T>
-void ExpectVariedFirstParameter(const Backend& backend, Case c,
-                                Random& random) {
+T Varied(T usual, Random& random) {
+  if constexpr (std::is_same_v<T, bool>) {
+    return random() % 2 == 0;
+  } else if constexpr (std::is_integral_v<T>) {
+    const int64_t shifts[] = {0, 0, 0, 1, -1, 77, -300, 1l << 33};
+    return static_cast<T>(static_cast<uint64_t>(usual) +
+                          shifts[random() % std::size(shifts)]);
+  } else if constexpr (internal::kIsComplex<T>) {
+    const auto re = Varied(usual.re, random);
+    return {re, Varied(usual.im, random)};
+  } else if constexpr (internal::kIsFloat<T>) {
+    const T factors[] = {1, 1, 1, 1, 1, 0.25, 4, 1e-3f, 1e13f, 0, -1, NAN};
+    const T shift = random() % 4 == 0 ? 1 : 0;
+    return (usual + shift) * factors[random() % std::size(factors)];
+  } else {
+    return usual;  // No parameter has 16 bits.
+  }
+}
+
+// Bit p of `varied` makes parameter p an array. The fill runs into a buffer of
+// its own, and then in place over each array whose entries have the right size.
+void ExpectVariedParameters(const Backend& backend, const Case& usual,
+                            unsigned varied, Random& random) {
   constexpr uint64_t kSize = 3001;
-  const T factors[] = {1, 1, 1, 0.25, 4, 1e-3f, 1e13f, -1, NAN};
-  const T usual = internal::Unerase<T>(c.distribution.Erase().scalars);
-  const Buffer<T> values(backend, kSize);
-  std::vector<char> expected(kSize * c.value_size());
+  const auto& parameters = usual.type().parameters;
+  const auto* const scalars =
+      static_cast<const char*>(usual.distribution.Erase().scalars);
+  std::vector<std::vector<char>> entries(parameters.size());
+  std::vector<char> expected(kSize * usual.value_size());
   const State state = RandomState(random);
+  Case c = usual;
   for (uint64_t i = 0; i < kSize; ++i) {
-    values[i] = usual * factors[random() % std::size(factors)];
-    c.distribution.Set(0, values[i]);
+    for (size_t p = 0; p < parameters.size(); ++p) {
+      if ((varied >> p & 1) == 0) continue;
+      VisitDType(parameters[p].type.dtype, [&](auto zero) {
+        const auto value = Varied(
+            internal::Unerase<decltype(zero)>(scalars + parameters[p].offset),
+            random);
+        c.distribution.Set(p, value);
+        const auto* const bytes = reinterpret_cast<const char*>(&value);
+        entries[p].insert(entries[p].end(), bytes, bytes + sizeof(value));
+      });
+    }
     c.Expect(state, 3 + i, &expected[i * c.value_size()]);
   }
-  const ParameterArrays arrays = {AnyView{values.data(), kSize, {}}};
-  const auto fill = [&](const auto& out) {
-    backend.Fill(c.distribution.Erase(&arrays), StateInput::Of(state),
-                 {out.data(), kSize, {}}, Window{3 + kSize, 3});
-    EXPECT_TRUE(SameBytes(out, expected)) << c.label;
-  };
-  fill(Buffer<char>(backend, expected.size()));
-  if (c.value_size() == sizeof(T)) fill(values);
+  for (int over = -1; over < static_cast<int>(parameters.size()); ++over) {
+    if (over >= 0 && entries[over].size() != expected.size()) continue;
+    std::vector<Buffer<char>> buffers;
+    ParameterArrays arrays;
+    for (size_t p = 0; p < parameters.size(); ++p) {
+      buffers.emplace_back(backend, entries[p]);
+      if (!entries[p].empty())
+        arrays[p] = AnyView{buffers[p].data(), kSize, {}};
+    }
+    const auto out =
+        over < 0 ? Buffer<char>(backend, expected.size()) : buffers[over];
+    backend.Fill(usual.distribution.Erase(&arrays), StateInput::Of(state),
+                 {out.data(), kSize, {}}, Window{3 + kSize, 3},
+                 OnInvalid::kMark);
+    EXPECT_TRUE(SameBytes(out, expected))
+        << c.label << ", arrays " << varied << ", over parameter " << over;
+  }
 }
 
 TEST_P(Layouts, ArraysOfVariedParametersGiveWhatEachScalarGives) {
   Random random(28);
   for (const Case& c : AllCases()) {
-    if (c.type().parameters.empty()) continue;
-    const DType dtype = c.type().parameters[0].type.dtype;
-    if (dtype == DType::kFloat32) {
-      ExpectVariedFirstParameter<float>(backend(), c, random);
+    const size_t count = c.type().parameters.size();
+    for (size_t p = 0; p < count; ++p) {
+      ExpectVariedParameters(backend(), c, 1u << p, random);
     }
-    if (dtype == DType::kFloat64) {
-      ExpectVariedFirstParameter<double>(backend(), c, random);
-    }
+    if (count > 1) ExpectVariedParameters(backend(), c, ~0u, random);
+  }
+}
+
+TEST_P(Layouts, AnEmptyShardMayLiePastTheEnd) {
+  Random random(30);
+  EXPECT_TRUE(WindowHolds(backend(), MakeCase(Describe<Normal<float>>(), ""),
+                          State::FromSeed(1), {0, 13}, {{7, 13}, {9, 0}},
+                          random));
+}
+
+TEST_P(Layouts, OneStateMayBeReadForEveryRow) {
+  const auto state = Copy<State>({State::FromSeed(31)});
+  const auto positions = Copy<int>({5, 0, 9});
+  const auto x = Make<float>(3);
+  const HostStates repeated(&state[0].counter.low, 3, /*stride=*/0);
+  backend().Fill(internal::Erase(Normal<float>{}),
+                 StateInput::OfBatch(repeated.words, false, positions),
+                 {x.data(), 3, {}}, {});
+  for (int b = 0; b < 3; ++b) {
+    EXPECT_EQ(x[b],
+              ValueAt(Normal<float>{}, FoldIn(state[0], positions[b]), 0));
   }
 }
 
@@ -291,7 +351,8 @@ TEST_P(Layouts, EachElementTakesItsOwnParameters) {
   const auto noise =
       PerElement(D{}).With(&D::loc, {x.data(), {3, 5}}).With(&D::scale, scales);
   backend().Fill(internal::Erase(noise), StateInput::Of(state),
-                 {x.data(), {3, 5}, {}}, Window{{9, 5}, {2, 0}});
+                 {x.data(), {3, 5}, {}}, Window{{9, 5}, {2, 0}},
+                 OnInvalid::kMark);
   std::vector<float> expected(15);
   for (int i = 0; i < 15; ++i) {
     expected[i] =

@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <cstring>
+#include <limits>
 #include <numeric>
 #include <vector>
 
@@ -44,7 +45,7 @@ class Ops : public BackendTest {
     global[0] += skipped;
     origin[0] = skipped;
     backend().Run(op.Erase(), Advancing(state), out.view(),
-                  Window{global, origin});
+                  Window{global, origin}, OnInvalid::kMark);
     if (state[0] != Skip(start, BlocksFor(op, Product(global)))) {
       return testing::AssertionFailure() << "the state ends on " << state[0];
     }
@@ -101,6 +102,9 @@ class Ops : public BackendTest {
       for (uint64_t i = 0; i < alpha.size(); ++i) {
         alpha[i] =
             static_cast<T>(std::pow(10, static_cast<int>(random_() % 14) - 5));
+        if (random_() % 8 == 0) {
+          alpha[i] = random_() % 3 * std::numeric_limits<T>::denorm_min();
+        }
       }
       alpha[random_() % alpha.size()] = -1;
       const uint64_t pitch = random_() % 2 * size;

@@ -1,3 +1,5 @@
+import os
+
 import pytest
 
 
@@ -6,7 +8,8 @@ def pytest_runtest_setup(item):
         import torch
 
         if not torch.cuda.is_available():
-            pytest.skip("no GPU")
+            required = os.environ.get("PHILOX_REQUIRE_GPU", "0") != "0"
+            (pytest.fail if required else pytest.skip)("no GPU")
 
 
 @pytest.fixture(params=["cpu", pytest.param("cuda", marks=pytest.mark.gpu)])

@@ -1,5 +1,12 @@
 """CuPy, streams and graphs. Tests that take `device` cover the rest of CUDA."""
 
+import ctypes
+import gc
+import importlib
+import os
+import weakref
+from concurrent.futures import ThreadPoolExecutor
+
 import jax.numpy as jnp
 import numpy as np
 import pytest
@@ -7,7 +14,7 @@ import torch
 
 import philox
 import philox.torch
-from support import CATALOG, ROOT, raw, sample
+from support import CATALOG, ROOT, raw, run_python, sample
 from test_frameworks import Foreign, every_op
 
 pytestmark = pytest.mark.gpu
@@ -15,7 +22,8 @@ pytestmark = pytest.mark.gpu
 
 @pytest.fixture
 def cupy():
-    return pytest.importorskip("cupy")
+    required = os.environ.get("PHILOX_REQUIRE_GPU", "0") != "0"
+    return importlib.import_module("cupy") if required else pytest.importorskip("cupy")
 
 
 def normals(count, size=1000):
@@ -56,6 +64,69 @@ def test_other_producers():
     with pytest.raises(ValueError, match="out is read-only"):
         philox.normal(philox.seed(1), out=immutable)
     assert philox.normal(philox.torch.seed(1, "cuda"), immutable, 0).tolist() == [1, 1, 1, 1]
+
+
+@pytest.mark.parametrize("dtype", ["bfloat16", "int32", "float32"])
+def test_jax_inputs_live_until_the_kernel_has_run(dtype):
+    state, x = philox.torch.seed(1, "cuda"), torch.empty(4096, device="cuda")
+    ones = jnp.from_dlpack(torch.ones(4096, device="cuda"))
+    for turn in range(3):  # The first compiles, which waits.
+        loc = (ones * 7).astype(dtype).block_until_ready()
+        keep_busy()
+        philox.normal(state, loc, 0, out=x)
+        del loc
+        others = [(ones * 5).block_until_ready() for _ in range(20)]
+        assert x.unique().tolist() == [7], turn
+        del others
+
+
+def test_foreign_inputs_are_released_after_the_kernel():
+    class Tracked(torch.Tensor):
+        pass
+
+    loc = torch.ones(4, device="cuda").as_subclass(Tracked)
+    alive = weakref.ref(loc)
+    philox.normal(philox.torch.seed(1, "cuda"), Foreign(loc))
+    del loc
+    philox.check()
+    gc.collect()
+    assert alive() is None
+
+
+def test_a_new_thread_is_left_with_no_context():
+    """Putting its device back would make a context on device 0."""
+    state, x = philox.torch.seed(1, "cuda"), torch.empty(4, device="cuda")
+
+    def context_after_a_fill():
+        philox.normal(state, out=x)
+        context = ctypes.c_void_p()
+        assert ctypes.CDLL("libcuda.so.1").cuCtxGetCurrent(ctypes.byref(context)) == 0
+        return context.value
+
+    with ThreadPoolExecutor() as pool:
+        assert pool.submit(context_after_a_fill).result() is None
+
+
+def test_a_bad_entry_raises_late_and_once():
+    state, rates = philox.torch.seed(1, "cuda"), torch.tensor([4, -1.0], device="cuda")
+    assert philox.poisson(state, rates)[1] == -(2**63)
+    with pytest.raises(ValueError, match=r"poisson: an earlier call.* lam"):
+        philox.normal(state)
+    assert state.tolist() == [1, 0, 1]
+    philox.poisson(state, rates, on_invalid="mark")
+    philox.check()
+    philox.choice(state, rates, p=rates)
+    with pytest.raises(ValueError, match="an earlier call"):
+        philox.check()
+    assert rates.sum() == 3
+
+
+def test_a_bad_entry_in_the_last_call_is_reported_at_exit():
+    program = """if True:
+        import sys, torch, philox, philox.torch
+        sys.stderr = sys.stdout
+        philox.poisson(philox.torch.seed(1, "cuda"), -torch.ones(2, device="cuda")).tolist()"""
+    assert "an earlier call" in run_python("-c", program)
 
 
 @pytest.mark.parametrize("framework", ["torch", "cupy"])

@@ -46,6 +46,7 @@ def draw(state, name, dtype, settings):
         x = row(key, row_dtype)
         return x.expand(-(-VALUES_PER_STATE // len(x)), -1)
 
+    marking = {"dtype": dtype, "on_invalid": "mark"}
     match name:
         case "from_bytes":
             size = int(settings["size"])
@@ -58,16 +59,16 @@ def draw(state, name, dtype, settings):
             n = int(settings["n"])
             return philox.permutation(state, n, min(n, VALUES_PER_STATE), dtype=dtype)
         case "dirichlet":
-            return philox.dirichlet(state, whole_rows("alpha", dtype), dtype=dtype)
+            return philox.dirichlet(state, whole_rows("alpha", dtype), **marking)
         case "dropout":
             return philox.dropout(state, whole_rows("x", dtype), float(settings["p"]))
         case "stochastic_round":
-            return philox.stochastic_round(state, whole_rows("x", "float32"), dtype=dtype)
+            return philox.stochastic_round(state, whole_rows("x", "float32"), **marking)
         case "categorical":
             key = "logits" if "logits" in settings else "weights"
             rows = {key: row(key, settings["rows"])}
             rows["temperature"] = float(settings.get("temperature", 1))
-            return philox.categorical(state, **rows, size=VALUES_PER_STATE, dtype=dtype)
+            return philox.categorical(state, **rows, size=VALUES_PER_STATE, **marking)
     values = DEFAULTS.get(name, {}) | {key: parse(text) for key, text in settings.items()}
     if name.startswith("tensorflow_"):
         # The public functions take TensorFlow's seeds, and cannot start at any state.

@@ -102,8 +102,8 @@ def test_parameters_broadcast_and_convert():
     assert philox.integers(philox.seed(0), [4, 9], [5, 10], dtype="uint64").tolist() == [4, 9]
 
 
-def test_bad_entry_of_an_array_spoils_only_its_element():
-    assert np.isnan(philox.normal(philox.seed(0), 0, [1, -1, 1])).tolist() == [False, True, False]
+def test_a_marker_spoils_only_its_element():
+    assert np.isnan(philox.normal(philox.seed(0), 0, [1, -1, 1], on_invalid="mark")).tolist() == [False, True, False]
 
 
 def test_no_size_gives_a_scalar():

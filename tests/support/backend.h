@@ -14,6 +14,7 @@
 
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
+#include "philox/kernels/on_invalid.h"
 #include "philox/kernels/ops.h"
 #include "philox/kernels/per_element.h"
 #include "philox/kernels/placement.h"
@@ -33,12 +34,25 @@ class Backend {
   virtual std::string WhyUnavailable() const = 0;
   // Memory that both the host and the back end can use.
   virtual std::shared_ptr<void> Allocate(size_t bytes) const = 0;
-  // Returns when the fill is done.
-  virtual void Fill(const AnyDistribution& distribution,
-                    const StateInput& state, const AnyView& out,
-                    const Placement& where) const = 0;
-  virtual void Run(const AnyOp& op, const StateInput& state, const AnyView& out,
-                   const Placement& where) const = 0;
+  // These return when the fill is done, or throw its error, late or not.
+  void Fill(const AnyDistribution& distribution, const StateInput& state,
+            const AnyView& out, const Placement& where,
+            OnInvalid on_invalid = OnInvalid::kError) const {
+    DoFill(distribution, state, out, where, on_invalid);
+  }
+  void Run(const AnyOp& op, const StateInput& state, const AnyView& out,
+           const Placement& where,
+           OnInvalid on_invalid = OnInvalid::kError) const {
+    DoRun(op, state, out, where, on_invalid);
+  }
+
+ private:
+  virtual void DoFill(const AnyDistribution& distribution,
+                      const StateInput& state, const AnyView& out,
+                      const Placement& where, OnInvalid on_invalid) const = 0;
+  virtual void DoRun(const AnyOp& op, const StateInput& state,
+                     const AnyView& out, const Placement& where,
+                     OnInvalid on_invalid) const = 0;
 };
 
 const std::vector<const Backend*>& Backends();

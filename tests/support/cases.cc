@@ -16,7 +16,10 @@ using Reference = void (*)(const void*, const State&, uint64_t, void*);
 template <typename D>
 void ValueAtErased(const void* distribution, const State& state, uint64_t index,
                    void* out) {
-  const auto value = ValueAt(internal::Unerase<D>(distribution), state, index);
+  const D typed = internal::Unerase<D>(distribution);
+  // Where ValueAt saturates, a fill writes the marker.
+  const auto value = IsValid(typed) ? ValueAt(typed, state, index)
+                                    : InvalidValue<typename D::Value>();
   std::memcpy(out, &value, sizeof(value));
 }
 

@@ -10,10 +10,10 @@ namespace {
 
 class CpuBackend : public Backend {
  public:
-  explicit CpuBackend(cpu::InstructionSet set) : options_{0, set} {}
+  explicit CpuBackend(cpu::InstructionSet set) : set_(set) {}
 
   std::string name() const override {
-    std::string name(NameOf(*options_.instruction_set));
+    std::string name(NameOf(set_));
     name.erase(std::remove(name.begin(), name.end(), '-'), name.end());
     return name;
   }
@@ -22,21 +22,23 @@ class CpuBackend : public Backend {
   std::shared_ptr<void> Allocate(size_t bytes) const override {
     return {std::malloc(bytes), std::free};
   }
-  void Fill(const AnyDistribution& distribution, const StateInput& state,
-            const AnyView& out, const Placement& where) const override {
-    internal::FillOnCpu(distribution, state, out, where, options_, nullptr);
+  void DoFill(const AnyDistribution& distribution, const StateInput& state,
+              const AnyView& out, const Placement& where,
+              OnInvalid on_invalid) const override {
+    internal::FillOnCpu(distribution, state, out, where, {0, set_, on_invalid},
+                        nullptr);
   }
-  void Run(const AnyOp& op, const StateInput& state, const AnyView& out,
-           const Placement& where) const override {
+  void DoRun(const AnyOp& op, const StateInput& state, const AnyView& out,
+             const Placement& where, OnInvalid on_invalid) const override {
     std::visit(
         [&](const auto& any) {
-          internal::FillOnCpu(any, state, out, where, options_);
+          internal::FillOnCpu(any, state, out, where, {0, set_, on_invalid});
         },
         op);
   }
 
  private:
-  cpu::Options options_;
+  cpu::InstructionSet set_;
 };
 
 }  // namespace

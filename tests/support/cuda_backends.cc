@@ -26,20 +26,21 @@ class CudaBackend : public Backend {
     Ok(cudaMallocManaged(&memory, bytes));
     return {memory, cudaFree};
   }
-  void Fill(const AnyDistribution& distribution, const StateInput& state,
-            const AnyView& out, const Placement& where) const override {
-    internal::FillOnDevice(distribution, {state}, out, where, nullptr, nullptr,
-                           geometry_);
-    Ok(cudaDeviceSynchronize());
+  void DoFill(const AnyDistribution& distribution, const StateInput& state,
+              const AnyView& out, const Placement& where,
+              OnInvalid on_invalid) const override {
+    internal::FillOnDevice(distribution, {state}, out, where, nullptr,
+                           on_invalid, nullptr, geometry_);
+    cuda::Check();
   }
-  void Run(const AnyOp& op, const StateInput& state, const AnyView& out,
-           const Placement& where) const override {
+  void DoRun(const AnyOp& op, const StateInput& state, const AnyView& out,
+             const Placement& where, OnInvalid on_invalid) const override {
     std::visit(
         [&](const auto& any) {
-          internal::FillOnDevice(any, {state}, out, where, nullptr);
+          internal::FillOnDevice(any, {state}, out, where, nullptr, on_invalid);
         },
         op);
-    Ok(cudaDeviceSynchronize());
+    cuda::Check();
   }
 
  private:

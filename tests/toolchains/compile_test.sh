@@ -18,4 +18,24 @@ for compiler in g++ clang++; do
   compile -std=c++17 -O2 -ffast-math -x c++ - <<<'
     #include <philox/philox.h>
     unsigned Word() { return philox::Engine(1)(); }'
+
+  # Checks the statement $1, among variables of several types.
+  check() {
+    compile -std=c++17 -fsyntax-only -Wall -Werror -x c++ - <<<"
+      #include <philox/philox.h>
+      using namespace philox;
+      enum Purpose { kNoise };
+      void Use(State root, int n, unsigned long step, double x) { (void)($1); }"
+  }
+  check 'Binomial<int>{n, x}.p + Binomial<long>{step, x}.n'
+  check 'FoldIn(root, 0, step, kNoise) == FoldIn(root, "a")'
+  # Each of these would give a plausible wrong stream, or read past a string.
+  for wrong in 'FoldIn(root, x)' 'FoldIn(root, n, x)' 'FoldIn(root, "layer", n)' \
+    'State::FromSeed(x)' 'Engine(x).offset()' 'Subsequence(root, x)' \
+    'TruncatedNormal<float>{100, 15}'; do
+    if check "$wrong" 2>/dev/null; then
+      echo "$compiler accepted $wrong"
+      exit 1
+    fi
+  done
 done
