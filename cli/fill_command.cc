@@ -7,7 +7,10 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <stdexcept>
 #include <string>
+#include <system_error>
+#include <utility>
 #include <variant>
 #include <vector>
 
@@ -23,6 +26,8 @@
 #include "cli/state_file.h"
 #include "philox/kernels/refuse.h"
 #include "philox/state_io/atomic_file.h"
+#include "philox/state_io/checkpoint_update.h"
+#include "philox/state_io/writer_lock.h"
 
 namespace philox::cli {
 namespace {
@@ -102,6 +107,30 @@ Result Generate(const Recipe& recipe, const State& state, uint64_t total_rows,
   return {hash.Digest(), fill_seconds, progress.ElapsedSeconds()};
 }
 
+// Call this once the state is staged, so that its draft and lock are seen too.
+void CheckHoldsNoState(const std::string& out) {
+  if (internal::IsCheckpointFile(out) ||
+      internal::WriterLock::IsHeldByThisThread(out)) {
+    internal::Refuse(
+        "--out ", out,
+        " is a state file, or the lock of one; choose another name");
+  }
+}
+
+// The output goes first, so that a run that fails can be repeated.
+void Commit(std::optional<internal::AtomicFile>& output,
+            std::optional<internal::CheckpointUpdate>& state) {
+  if (state) state->CheckNoOtherWriter();
+  if (output) output->Commit();
+  try {
+    if (state) state->Commit();
+  } catch (const std::system_error& error) {
+    if (!output) throw;
+    throw std::runtime_error(output->destination().name.string() +
+                             " was written, but discard it: " + error.what());
+  }
+}
+
 void RunFill(const MenuItem& item, const FillFlags& flags) {
   if (!flags.seed && flags.state.path.empty()) {
     internal::Refuse("fill needs --seed or --state");
@@ -123,54 +152,49 @@ void RunFill(const MenuItem& item, const FillFlags& flags) {
       flags.device == "cuda" ? OpenCuda() : OpenCpu({flags.threads});
 
   // Whatever can fail comes before the output and the state are put in place.
+  std::optional<internal::CheckpointUpdate> update;
   State start;
-  const auto write_array = [&] {
-    DeferInterrupts();
-    // Not sooner: the state's own draft is one too.
-    if (flags.out && internal::IsCheckpointFile(*flags.out)) {
-      internal::Refuse("--out ", *flags.out, " is a state file");
-    }
-    const bool to_stdout = flags.out && IsStandardOutput(*flags.out);
-    std::optional<internal::AtomicFile> file;
-    if (to_stdout) {
-      file.emplace(*flags.out, STDOUT_FILENO);
-    } else if (flags.out) {
-      file.emplace(*flags.out, WaitNotice(*flags.out));
-    }
-    if (file) {
-      const std::string header = NpyHeader(element, shape);
-      file->ExpectSize(header.size() + size * element.size);
-      file->Write(header.data(), header.size());
-    }
-    const Result result =
-        Generate(recipe, start, rows, *device, file ? &*file : nullptr);
-    const double gigabytes = static_cast<double>(size * element.size) / 1e9;
-    std::fprintf(to_stdout ? stderr : stdout,
-                 "values  %" PRIu64
-                 " %s %s\n"
-                 "from    %s\n"
-                 "device  %s\n"
-                 "speed   %.2f GB/s to generate; %.3f s in all\n"
-                 "xxh3    %s\n",
-                 size, std::string(NameOf(element.dtype)).c_str(),
-                 item.name.c_str(), ToText(start).c_str(),
-                 device->Describe().c_str(),
-                 size == 0 ? 0 : gigabytes / result.fill_seconds,
-                 result.total_seconds, result.digest.c_str());
-    FlushOutput();
-    if (file) file->Commit();
-  };
   if (flags.seed) {
     start = ParseSeed("--seed", *flags.seed);
-    return write_array();
+  } else {
+    update.emplace(flags.state.path, /*create=*/false,
+                   WaitingFor(flags.state.path));
+    State& saved = flags.state.Select(update->checkpoint());
+    start = std::exchange(saved, Skip(saved, blocks));
+    update->Stage();
   }
-  flags.state.Update(
-      [&](Checkpoint& checkpoint) {
-        State& saved = flags.state.Select(checkpoint);
-        start = saved;
-        saved = Skip(start, blocks);
-      },
-      /*before_commit=*/write_array);
+  DeferInterrupts();
+  const bool to_stdout = flags.out && IsStandardOutput(*flags.out);
+  std::optional<internal::AtomicFile> file;
+  if (flags.out) {
+    CheckHoldsNoState(*flags.out);
+    if (to_stdout) {
+      file.emplace(*flags.out, STDOUT_FILENO, WaitingFor(*flags.out));
+    } else {
+      file.emplace(*flags.out, WaitingFor(*flags.out));
+    }
+    const std::string header = NpyHeader(element, shape);
+    file->ExpectSize(header.size() + size * element.size);
+    file->Write(header.data(), header.size());
+  }
+  const Result result =
+      Generate(recipe, start, rows, *device, file ? &*file : nullptr);
+  const double gigabytes = static_cast<double>(size * element.size) / 1e9;
+  std::fprintf(to_stdout ? stderr : stdout,
+               "values  %" PRIu64
+               " %s %s\n"
+               "from    %s\n"
+               "device  %s\n"
+               "speed   %.2f GB/s to generate; %.3f s in all\n"
+               "xxh3    %s\n",
+               size, std::string(NameOf(element.dtype)).c_str(),
+               item.name.c_str(), ToText(start).c_str(),
+               device->Describe().c_str(),
+               size == 0 ? 0 : gigabytes / result.fill_seconds,
+               result.total_seconds, result.digest.c_str());
+  FlushOutput();
+  CheckForInterrupt();
+  Commit(file, update);
 }
 
 void AddItem(const MenuItem& item, CLI::App& fill) {

@@ -9,7 +9,8 @@ struct Interrupted {
   int signal;
 };
 
-// From now on, the first request to stop is only noted. A second one kills.
+// From now on, the first request to stop is noted, and makes any system call
+// that is blocked fail with EINTR. A second one kills.
 void DeferInterrupts();
 
 // Throws Interrupted if there has been one.

@@ -43,9 +43,10 @@ void RunSeed(const SeedFlags& flags) {
   const std::string name = flags.name.value_or(kDefaultName);
   if (flags.force && !flags.name) {
     print();
-    return SaveCheckpoint(path, {{name, state}});
+    return SaveCheckpoint(path, {{name, state}}, WaitingFor(path));
   }
-  const UpdateOptions options = {/*create=*/true, WaitNotice(path), print};
+  const UpdateOptions options = {/*create=*/true, WaitingFor(path).on_wait,
+                                 print};
   const auto add = [&](Checkpoint& checkpoint) {
     const auto& entries = checkpoint.entries();
     if (flags.name ? entries.count(name) != 0 && !flags.force

@@ -8,6 +8,8 @@
 #include <cstdio>
 #include <system_error>
 
+#include "cli/interrupt.h"
+
 namespace philox::cli {
 
 void HoldClosedStreams() {
@@ -26,6 +28,7 @@ bool IsStandardOutput(const std::string& path) {
 
 void FlushOutput(const char* failure) {
   if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
+    CheckForInterrupt();
     throw std::system_error(errno, std::generic_category(), failure);
   }
 }

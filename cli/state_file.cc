@@ -7,6 +7,7 @@
 #include <variant>
 #include <vector>
 
+#include "cli/interrupt.h"
 #include "cli/parse.h"
 #include "philox/kernels/refuse.h"
 
@@ -54,16 +55,17 @@ State& StateFile::Select(Checkpoint& checkpoint) const {
 void StateFile::Update(const std::function<void(Checkpoint&)>& change,
                        std::function<void()> before_commit) const {
   UpdateOptions options;
-  options.on_wait = WaitNotice(path);
+  options.on_wait = WaitingFor(path).on_wait;
   options.before_commit = std::move(before_commit);
   UpdateCheckpoint(path, change, options);
 }
 
-std::function<void()> WaitNotice(std::string path) {
-  return [path = std::move(path)] {
+WaitOptions WaitingFor(std::string path) {
+  const auto notice = [path = std::move(path)] {
     std::fprintf(stderr, "philox: waiting for another run to finish with %s\n",
                  path.c_str());
   };
+  return {notice, CheckForInterrupt};
 }
 
 void PrintState(const State& state) { std::puts(ToText(state).c_str()); }

@@ -33,8 +33,8 @@ struct StateFile {
               std::function<void()> before_commit = nullptr) const;
 };
 
-// Prints why the command is not making progress.
-std::function<void()> WaitNotice(std::string path);
+// A wait that prints why the command makes no progress, and that Ctrl-C ends.
+WaitOptions WaitingFor(std::string path);
 
 // Writes the state's text as one line of standard output.
 void PrintState(const State& state);

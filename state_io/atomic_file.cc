@@ -1,8 +1,8 @@
 #include "philox/state_io/atomic_file.h"
 
 #include <fcntl.h>
-#include <sys/file.h>
 #include <sys/stat.h>
+#include <sys/statvfs.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -15,99 +15,78 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// Leaves room for what a draft's name adds.
-constexpr size_t kMaxStem = 240;
-
-bool IsAt(const FileDescriptor& file, const fs::path& path) {
-  struct stat opened = {};
-  struct stat named = {};
-  return fstat(file.get(), &opened) == 0 && lstat(path.c_str(), &named) == 0 &&
-         opened.st_dev == named.st_dev && opened.st_ino == named.st_ino;
+fs::path FollowLinks(const Destination& destination) {
+  // Link by link, since the last may name a file that is yet to be made.
+  fs::path path = fs::absolute(destination.name);
+  while (fs::is_symlink(path)) path = path.parent_path() / read_symlink(path);
+  std::error_code error;
+  const fs::path folder = fs::canonical(path.parent_path(), error);
+  if (error) destination.Fail(error.value());
+  return folder / path.filename();
 }
 
-// As far as this user may: only root can give a file away.
-void CopyAccess(const struct stat& from, const FileDescriptor& to) {
-  for (const uid_t owner : {from.st_uid, geteuid()}) {
-    if (fchown(to.get(), owner, from.st_gid) == 0) break;
-  }
-  fchmod(to.get(), from.st_mode & 0777);
+// A file system that has no such sync has done all that it can.
+bool SyncIfSupported(const FileDescriptor& file) {
+  return fsync(file.get()) == 0 || errno == EINVAL || errno == ENOSYS ||
+         errno == EOPNOTSUPP;
 }
 
 }  // namespace
 
-AtomicFile::AtomicFile(fs::path path, std::function<void()> on_wait)
-    : path_(std::move(path)) {
+AtomicFile::AtomicFile(fs::path path, WaitOptions wait, WriteKind kind)
+    : destination_{std::move(path), std::move(wait)} {
+  const fs::path& name = destination_.name;
+  if (name.native().find('\0') != std::string::npos) destination_.Fail(EINVAL);
   struct stat old = {};
-  const bool exists = stat(path_.c_str(), &old) == 0;
-  if (!exists && errno != ENOENT) Fail(errno);
+  const bool exists = stat(name.c_str(), &old) == 0;
+  if (!exists && errno != ENOENT) destination_.Fail(errno);
   if (exists && !S_ISREG(old.st_mode)) {
-    file_ = FileDescriptor(path_, O_WRONLY);
-    if (!file_) Fail(errno);
+    // Opening a pipe waits for its reader.
+    const auto open_stream = [&] {
+      stream_ = FileDescriptor(name, O_WRONLY);
+      return stream_.get();
+    };
+    if (destination_.Await(open_stream) < 0) destination_.Fail(errno);
     return;
   }
-  if (!path_.has_filename()) Fail(ENOENT);
+  if (!name.has_filename()) destination_.Fail(ENOENT);
   // A rename would replace a file that its owner has made read-only.
-  if (exists && access(path_.c_str(), W_OK) != 0) Fail(errno);
-  // Link by link, since the last may name a file that is yet to be made.
-  for (target_ = fs::absolute(path_); fs::is_symlink(target_);) {
-    target_ = target_.parent_path() / fs::read_symlink(target_);
+  if (exists && access(name.c_str(), W_OK) != 0) destination_.Fail(errno);
+  destination_.file = FollowLinks(destination_);
+  lock_.emplace(destination_);
+  // The draft comes first, so that a folder which takes no new file is not
+  // reported as a lock that is missing.
+  draft_.emplace(destination_, kind);
+  if (kind == WriteKind::kUpdate && exists && lock_->error() != 0) {
+    destination_.Fail(lock_->error(),
+                      "an update needs the lock on " + lock_->path().string() +
+                          "; remove that file if it is a dead run's, or keep "
+                          "the state on a file system that has flock");
   }
-  draft_ = target_.parent_path() /
-           ("." + target_.filename().string().substr(0, kMaxStem) + ".draft");
-  while (!TryToClaimDraft(on_wait)) {
-  }
-  if (exists) CopyAccess(old, file_);
 }
 
-AtomicFile::AtomicFile(fs::path path, int descriptor)
-    : path_(std::move(path)), file_(descriptor) {
-  if (!file_) Fail(errno);
-}
-
-// The lock is on the draft and not on the file, which may not exist yet. Only
-// the lock's holder renames or removes a draft, and the kernel drops the lock
-// of a process that dies.
-bool AtomicFile::TryToClaimDraft(std::function<void()>& on_wait) {
-  file_ = FileDescriptor(draft_, O_WRONLY | O_CREAT | O_EXCL);
-  const bool ours = static_cast<bool>(file_);
-  if (!ours) {
-    if (errno != EEXIST) Fail(errno);
-    file_ = FileDescriptor(draft_, O_WRONLY | O_NOFOLLOW | O_NONBLOCK);
-    if (!file_ && errno == ENOENT) return false;
-    if (!file_) Fail(errno);
-  }
-  for (int flags = LOCK_EX | LOCK_NB; flock(file_.get(), flags) != 0;
-       flags = LOCK_EX) {
-    if (errno != EWOULDBLOCK && errno != EINTR) Fail(errno);
-    if (on_wait) std::exchange(on_wait, nullptr)();
-  }
-  // The writer before us has committed this draft, or given it up.
-  if (!IsAt(file_, draft_)) return false;
-  // A killed writer left it.
-  if (!ours && unlink(draft_.c_str()) != 0) Fail(errno);
-  return ours;
-}
-
-AtomicFile::~AtomicFile() {
-  if (draft_.empty()) return;
-  unlink(draft_.c_str());
-  Release();
-}
-
-void AtomicFile::Release() {
-  draft_.clear();
-  // Closing is not enough if a forked child has the descriptor too.
-  flock(file_.get(), LOCK_UN);
-  file_ = FileDescriptor();
+AtomicFile::AtomicFile(fs::path path, int descriptor, WaitOptions wait)
+    : destination_{std::move(path), std::move(wait)}, stream_(descriptor) {
+  if (!stream_) destination_.Fail(errno);
 }
 
 void AtomicFile::ExpectSize(uintmax_t bytes) const {
-  if (!draft_.empty() && fs::space(draft_).available < bytes) Fail(ENOSPC);
+  struct statvfs disk = {};
+  // Some file systems do not report their size.
+  if (draft_ && fstatvfs(draft_->file().get(), &disk) == 0 &&
+      disk.f_blocks != 0 && uintmax_t{disk.f_bavail} * disk.f_frsize < bytes) {
+    destination_.Fail(ENOSPC);
+  }
 }
 
 void AtomicFile::Write(const void* data, size_t bytes) {
+  const int file = (draft_ ? draft_->file() : stream_).get();
   for (const char* next = static_cast<const char*>(data); bytes != 0;) {
-    const ssize_t written = write(file_.get(), next, bytes);
+    const auto write_some = [&] { return write(file, next, bytes); };
+    // Only a stream waits, for its reader. A draft's writer holds the lock, so
+    // a signal handler that ran here could not save the file itself.
+    const ssize_t written =
+        draft_ ? write_some() : destination_.Await(write_some);
     if (written < 0 && errno == EINTR) continue;
     if (written < 0) Fail(errno);
     next += written;
@@ -116,21 +95,36 @@ void AtomicFile::Write(const void* data, size_t bytes) {
 }
 
 void AtomicFile::Sync() {
-  if (!draft_.empty() && fsync(file_.get()) != 0) Fail(errno);
+  if (draft_ && !SyncIfSupported(draft_->file())) Fail(errno);
+}
+
+void AtomicFile::CheckNotCancelled() const {
+  if (draft_) draft_->CheckNotCancelled();
 }
 
 void AtomicFile::Commit() {
-  if (draft_.empty()) return;
+  if (!draft_) return;
   Sync();
-  const FileDescriptor folder(target_.parent_path(), O_RDONLY);
-  if (!folder || rename(draft_.c_str(), target_.c_str()) != 0) Fail(errno);
-  Release();
-  if (fsync(folder.get()) != 0) Fail(errno);
+  // A folder that this user may write but not read cannot be synced.
+  const FileDescriptor folder(destination_.file.parent_path(), O_RDONLY);
+  if (!folder && errno != EACCES) Fail(errno);
+  draft_->Rename();
+  draft_.reset();
+  lock_.reset();
+  if (folder && !SyncIfSupported(folder)) {
+    const int error = errno;
+    throw std::system_error(
+        error, std::generic_category(),
+        destination_.name.string() +
+            " was replaced, but a power cut may bring the old file back, since "
+            "its folder could not be synced");
+  }
 }
 
+// On NFS, a write to a draft that another machine has removed fails too.
 void AtomicFile::Fail(int error) const {
-  throw std::system_error(error, std::generic_category(),
-                          "cannot write " + path_.string());
+  CheckNotCancelled();
+  destination_.Fail(error);
 }
 
 }  // namespace philox::internal

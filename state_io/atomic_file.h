@@ -7,49 +7,50 @@
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
-#include <functional>
+#include <optional>
 
+#include "philox/state_io/destination.h"
+#include "philox/state_io/draft.h"
 #include "philox/state_io/file_descriptor.h"
+#include "philox/state_io/wait_options.h"
+#include "philox/state_io/writer_lock.h"
 
 namespace philox::internal {
 
-// Bytes go to a draft beside `path`, which Commit() renames. The draft has a
-// fixed name and is locked, so writers of one path take turns: nobody replaces
-// the file between this object's construction and its Commit().
+// Bytes go to a Draft beside `path`, which Commit() renames. A WriterLock makes
+// the writers of one path take turns. Where there is no lock to be had, a save
+// goes ahead without it, and an update of an existing file is refused. Without
+// a Commit(), no trace is left.
 //
 // A device or a pipe cannot be replaced, and is written directly. Failures
 // throw std::system_error, which names the file.
 class AtomicFile {
  public:
-  // Calls `on_wait` if it has to wait for another writer.
-  explicit AtomicFile(std::filesystem::path path,
-                      std::function<void()> on_wait = nullptr);
+  explicit AtomicFile(std::filesystem::path path, WaitOptions wait = {},
+                      WriteKind kind = WriteKind::kSave);
   // Writes directly to an open descriptor, which errors call `path`.
-  AtomicFile(std::filesystem::path path, int descriptor);
-  // Without a Commit(), leaves no trace.
-  ~AtomicFile();
+  AtomicFile(std::filesystem::path path, int descriptor, WaitOptions wait);
 
-  AtomicFile(const AtomicFile&) = delete;
-  AtomicFile& operator=(const AtomicFile&) = delete;
+  const Destination& destination() const { return destination_; }
 
   // Fails at once if the disk has no room for `bytes`.
   void ExpectSize(uintmax_t bytes) const;
   void Write(const void* data, size_t bytes);
   // Puts the draft on the disk, so that a Commit() has little left to fail.
   void Sync();
-  // Returns once the file and its name are on the disk.
+  // Fails at once if another writer has doomed the Commit().
+  void CheckNotCancelled() const;
+  // Returns once the file and its name are on the disk. If it throws after the
+  // file was replaced, the message says so.
   void Commit();
 
  private:
-  // False if another writer got in the way.
-  bool TryToClaimDraft(std::function<void()>& on_wait);
-  void Release();
   [[noreturn]] void Fail(int error) const;
 
-  std::filesystem::path path_;    // As the caller named it.
-  std::filesystem::path target_;  // With links followed.
-  std::filesystem::path draft_;   // Empty if there is none.
-  FileDescriptor file_;
+  Destination destination_;
+  FileDescriptor stream_;  // A device or a pipe, in place of a lock and draft.
+  std::optional<WriterLock> lock_;
+  std::optional<Draft> draft_;
 };
 
 }  // namespace philox::internal

@@ -12,6 +12,7 @@
 
 #include "philox/state_io/atomic_file.h"
 #include "philox/state_io/checkpoint_format.h"
+#include "philox/state_io/checkpoint_update.h"
 #include "philox/state_io/file_descriptor.h"
 #include "philox/state_io/wire.h"
 
@@ -39,20 +40,15 @@ void ReadUpTo(const internal::FileDescriptor& file, const fs::path& path,
   bytes.resize(done);
 }
 
-void Write(const Checkpoint& checkpoint, internal::AtomicFile& file) {
-  const std::string bytes = internal::EncodeCheckpoint(checkpoint);
-  file.Write(bytes.data(), bytes.size());
-}
+}  // namespace
 
-// A pipe would hang a save, and a device would lose it.
-void CheckSavable(const fs::path& path) {
+fs::path internal::CheckSavable(const fs::path& path) {
   if (std::error_code ignored; fs::is_other(path, ignored)) {
     throw std::invalid_argument("cannot save to " + path.string() +
                                 ": it is not a regular file");
   }
+  return path;
 }
-
-}  // namespace
 
 bool internal::IsCheckpointFile(const fs::path& path) {
   if (std::error_code ignored; !fs::is_regular_file(path, ignored)) {
@@ -64,45 +60,48 @@ bool internal::IsCheckpointFile(const fs::path& path) {
   return start == kCheckpointMagic;
 }
 
-void SaveCheckpoint(const fs::path& path, const Checkpoint& checkpoint) {
-  CheckSavable(path);
-  internal::AtomicFile file(path);
-  Write(checkpoint, file);
+void SaveCheckpoint(const fs::path& path, const Checkpoint& checkpoint,
+                    const WaitOptions& wait) {
+  const std::string bytes = internal::EncodeCheckpoint(checkpoint);
+  internal::AtomicFile file(internal::CheckSavable(path), wait);
+  file.Write(bytes.data(), bytes.size());
   file.Commit();
 }
 
 Checkpoint LoadCheckpoint(const fs::path& path) {
+  return internal::LoadCheckpointAs(path, path);
+}
+
+Checkpoint internal::LoadCheckpointAs(const fs::path& path,
+                                      const fs::path& name) {
   // Size and bytes come from one descriptor, since a save may replace the file
   // at any moment. O_NONBLOCK keeps a pipe from hanging the open.
-  const internal::FileDescriptor file(path, O_RDONLY | O_NONBLOCK);
+  const FileDescriptor file(path, O_RDONLY | O_NONBLOCK);
   struct stat status = {};
-  if (!file || fstat(file.get(), &status) != 0) FailToRead(path, errno);
-  if (S_ISDIR(status.st_mode)) FailToRead(path, EISDIR);
+  if (!file || fstat(file.get(), &status) != 0) FailToRead(name, errno);
+  if (S_ISDIR(status.st_mode)) FailToRead(name, EISDIR);
   if (!S_ISREG(status.st_mode)) {
-    internal::Reject(path.native(), "it is not a regular file");
+    Reject(name.native(), "it is not a regular file");
   }
   std::string bytes;
-  ReadUpTo(file, path, internal::kCheckpointHeaderSize, bytes);
-  internal::CheckCheckpointHeader(bytes, status.st_size, path.native());
-  ReadUpTo(file, path, status.st_size, bytes);
-  return internal::DecodeCheckpoint(bytes, path.native());
+  ReadUpTo(file, name, kCheckpointHeaderSize, bytes);
+  CheckCheckpointHeader(bytes, status.st_size, name.native());
+  ReadUpTo(file, name, status.st_size, bytes);
+  return DecodeCheckpoint(bytes, name.native());
 }
 
 void UpdateCheckpoint(const fs::path& path,
                       const std::function<void(Checkpoint&)>& change,
                       const UpdateOptions& options) {
   if (!change) throw std::invalid_argument("change is null");
-  CheckSavable(path);
-  internal::AtomicFile file(path, options.on_wait);
-  Checkpoint checkpoint =
-      options.create && !fs::exists(path) ? Checkpoint() : LoadCheckpoint(path);
-  change(checkpoint);
-  Write(checkpoint, file);
+  internal::CheckpointUpdate update(path, options.create, {options.on_wait});
+  change(update.checkpoint());
+  update.Stage();
   if (options.before_commit) {
-    file.Sync();
+    update.CheckNoOtherWriter();
     options.before_commit();
   }
-  file.Commit();
+  update.Commit();
 }
 
 }  // namespace philox

@@ -4,8 +4,8 @@
 //   state = philox::LoadCheckpoint("run.philox").state("dropout");
 //
 // Saving is atomic and durable: after a kill, a power cut or a full disk, the
-// file is the old one or the new one. Writers of one file take turns, and
-// readers never wait.
+// file is the old one or the new one. Writers of one file take turns where its
+// file system has locks, and readers never wait.
 //
 // Errors name the file. They are std::system_error if the system fails, and
 // FormatError if the file is damaged, cut, foreign or newer.
@@ -19,12 +19,13 @@
 // IWYU pragma: begin_exports
 #include "philox/state_io/checkpoint.h"
 #include "philox/state_io/encoding.h"
+#include "philox/state_io/wait_options.h"
 // IWYU pragma: end_exports
 
 namespace philox {
 
 void SaveCheckpoint(const std::filesystem::path& path,
-                    const Checkpoint& checkpoint);
+                    const Checkpoint& checkpoint, const WaitOptions& wait = {});
 
 Checkpoint LoadCheckpoint(const std::filesystem::path& path);
 
@@ -47,13 +48,23 @@ struct UpdateOptions {
 //     philox::Split(saved.state("jobs"), &mine, 1);
 //   });
 //
-// If `change` throws, the file stays as it was. No callback may save to `path`,
-// which would wait forever.
+// Use what was drawn only once this returns. It throws, and leaves the file as
+// it is, if a callback throws, if the file cannot be locked or has other hard
+// links, or if another writer got past the lock. A save to `path` from inside a
+// callback throws too.
 void UpdateCheckpoint(const std::filesystem::path& path,
                       const std::function<void(Checkpoint&)>& change,
                       const UpdateOptions& options = {});
 
 namespace internal {
+
+// Returns `path`, unless it is a pipe, which would hang a save, or a device,
+// which would lose it.
+std::filesystem::path CheckSavable(const std::filesystem::path& path);
+
+// LoadCheckpoint, whose errors call the file `name`.
+Checkpoint LoadCheckpointAs(const std::filesystem::path& path,
+                            const std::filesystem::path& name);
 
 // Whether there is a file that starts as a checkpoint does, whole or not.
 bool IsCheckpointFile(const std::filesystem::path& path);

@@ -15,7 +15,6 @@ namespace {
 using std::to_string;
 
 constexpr uint64_t kFormatVersion = 1;
-constexpr size_t kChecksumSize = sizeof(uint64_t);
 // In place of an array's length.
 constexpr uint32_t kOneState = UINT32_MAX;
 

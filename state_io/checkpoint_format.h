@@ -16,6 +16,7 @@ namespace philox::internal {
 inline constexpr std::string_view kCheckpointMagic = "\x89PHX\r\n\x1a\n";
 
 inline constexpr size_t kCheckpointHeaderSize = 40;
+inline constexpr size_t kChecksumSize = sizeof(uint64_t);
 // About 178 million states.
 inline constexpr uint64_t kMaxCheckpointSize = uint64_t{1} << 32;
 

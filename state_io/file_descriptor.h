@@ -30,6 +30,8 @@ class FileDescriptor {
     if (*this) close(number_);
   }
 
+  FileDescriptor(FileDescriptor&& other) noexcept
+      : number_(std::exchange(other.number_, -1)) {}
   FileDescriptor& operator=(FileDescriptor&& other) noexcept {
     std::swap(number_, other.number_);
     return *this;
@@ -37,6 +39,12 @@ class FileDescriptor {
 
   explicit operator bool() const { return number_ >= 0; }
   int get() const { return number_; }
+
+  // Whether `path` leads to this very file.
+  bool IsAt(const std::filesystem::path& path) const;
+  // Takes the mode, owner and group of `path`, if it exists, as far as this
+  // user may: only root can give a file away.
+  void CopyAccessFrom(const std::filesystem::path& path) const;
 
  private:
   int number_ = -1;

@@ -32,6 +32,7 @@ Shell::Shell(const std::string& line, int terminal)
   if (pid_ != 0) return;
   dup2(out_, STDOUT_FILENO);
   dup2(terminal < 0 ? err_ : terminal, STDERR_FILENO);
+  std::signal(SIGINT, SIG_DFL);  // A test run in the background ignores it.
   unsetenv("BUILD_WORKING_DIRECTORY");
   execlp("bash", "bash", "-o", "pipefail", "-c", script.c_str(), nullptr);
   _exit(127);
@@ -48,6 +49,21 @@ Shell::~Shell() {
 
 void Shell::Signal(int signal) const {
   if (pid_ != 0) kill(pid_, signal);
+}
+
+bool Shell::Catches(int signal) const {
+  const std::string status =
+      ReadFile("/proc/" + std::to_string(pid_) + "/status");
+  // Until it starts the command, the process is bash, with its own handlers.
+  if (status.rfind("Name:\tphilox\n", 0) != 0) return false;
+  const std::string mask = status.substr(status.find("SigCgt:") + 7);
+  return (std::stoull(mask, nullptr, 16) >> (signal - 1) & 1) != 0;
+}
+
+bool Shell::HasEnded() const {
+  siginfo_t ended = {};
+  waitid(P_PID, pid_, &ended, WEXITED | WNOHANG | WNOWAIT);
+  return ended.si_pid != 0;
 }
 
 std::string Shell::ErrorsSoFar() const { return Contents(err_); }

@@ -30,6 +30,9 @@ class Shell {
   ~Shell();
 
   void Signal(int signal) const;
+  // Whether the process has a handler for `signal`.
+  bool Catches(int signal) const;
+  bool HasEnded() const;
   std::string ErrorsSoFar() const;
   Outcome Finish();
 

@@ -5,11 +5,13 @@
 #include <csignal>
 #include <fstream>
 #include <limits>
+#include <optional>
 #include <set>
 #include <string>
 #include <vector>
 
 #include "philox/philox.h"
+#include "philox/state_io/atomic_file.h"
 #include "philox/state_io/checkpoint_file.h"
 #include "tests/cli/run.h"
 #include "tests/support/blocks.h"
@@ -37,6 +39,13 @@ class StateCommands : public CommandTest {
       "exec philox fill bits --state s --shape 1e7 --out pipe";
   static std::ifstream AwaitStuckFill() { return std::ifstream("pipe"); }
   static void MakePipe() { ASSERT_EQ(mkfifo("pipe", 0600), 0); }
+
+  static void ExpectOneInterruptStops(Shell& run) {
+    run.Signal(SIGINT);
+    ASSERT_TRUE(Eventually([&] { return run.HasEnded(); }));
+    EXPECT_EQ(run.Finish().status, 128 + SIGINT);
+    EXPECT_EQ(Saved(), kSeed42);
+  }
 };
 
 TEST_F(StateCommands, SeedTakesANumberAPhraseAStateOrEntropy) {
@@ -193,6 +202,53 @@ TEST_F(StateCommands, AnInterruptedFillLeavesTheStateAndNoLitter) {
   EXPECT_EQ(stuck.Finish().status, 128 + SIGTERM);
   EXPECT_EQ(Saved(), kSeed42);
   EXPECT_THAT(Files(), ElementsAre("pipe", "s"));
+}
+
+TEST_F(StateCommands, OneInterruptEndsAWaitForAnotherWriter) {
+  for (const std::string command :
+       {"fill bits --shape 1 --state s --out x",
+        "fill bits --shape 1 --state x", "seed 1 --force --state x",
+        "skip 1 --state x", "split 1 --state x"}) {
+    SCOPED_TRACE(command);
+    {
+      const internal::AtomicFile writer("x");
+      Shell waiting("exec philox " + command);
+      ASSERT_TRUE(Eventually([&] { return !waiting.ErrorsSoFar().empty(); }));
+      ExpectOneInterruptStops(waiting);
+    }
+    EXPECT_THAT(Files(), ElementsAre("s"));
+  }
+}
+
+TEST_F(StateCommands, OneInterruptEndsAWaitForAPipeToBeOpened) {
+  MakePipe();
+  Shell stuck(kStuckFill);
+  ASSERT_TRUE(Eventually([&] { return stuck.Catches(SIGINT); }));
+  ExpectOneInterruptStops(stuck);
+  EXPECT_THAT(Files(), ElementsAre("pipe", "s"));
+}
+
+TEST_F(StateCommands, OneInterruptEndsAWaitForAPipeToBeRead) {
+  MakePipe();
+  Shell stuck(kStuckFill);
+  std::ifstream output = AwaitStuckFill();
+  output.ignore(1000);  // Past the header, so the values are being written.
+  ExpectOneInterruptStops(stuck);
+  EXPECT_THAT(Files(), ElementsAre("pipe", "s"));
+}
+
+TEST_F(StateCommands, AFillWhoseStateIsTakenFromItLeavesNoOutput) {
+  Succeeds("philox seed 7 --state newer");
+  std::optional<internal::AtomicFile> writer("x.npy");
+  Shell fill("exec philox fill bits --shape 1 --state s --out x.npy");
+  ASSERT_TRUE(Eventually([&] { return !fill.ErrorsSoFar().empty(); }));
+  std::filesystem::rename("newer", "s");
+  writer.reset();
+  const Outcome outcome = fill.Finish();
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_THAT(outcome.err, HasSubstr("another writer"));
+  EXPECT_EQ(Saved(), State::FromSeed(7));
+  EXPECT_THAT(Files(), ElementsAre("s"));
 }
 
 }  // namespace

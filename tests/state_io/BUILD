@@ -23,9 +23,15 @@ philox_test(
     srcs = [
         "checkpoint_test.cc",
         "encoding_test.cc",
+        "file_system_test.cc",
+        "mock_file_system.cc",
+        "mock_file_system.h",
         "saving_test.cc",
+        "writers.h",
     ],
     data = ["//tests/data"],
+    # Sends these calls to mock_file_system.cc.
+    linkopts = ["-Wl,--wrap=flock,--wrap=fcntl,--wrap=fsync"],
     deps = [
         ":scratch",
         ":seal",

@@ -1,12 +1,13 @@
 // No kill, full disk or second writer loses a state or lets it be used twice.
 
-#include <sys/mman.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <atomic>
 #include <csignal>
+#include <future>
+#include <optional>
 #include <random>
 #include <stdexcept>
 #include <system_error>
@@ -14,8 +15,10 @@
 #include <vector>
 
 #include "gmock/gmock.h"
+#include "philox/state_io/atomic_file.h"
 #include "philox/state_io/checkpoint_file.h"
 #include "tests/state_io/scratch.h"
+#include "tests/state_io/writers.h"
 #include "tests/support/blocks.h"
 
 namespace philox::test {
@@ -25,55 +28,6 @@ namespace fs = std::filesystem;
 using testing::ElementsAre;
 using testing::HasSubstr;
 using Saving = InScratchFolder;
-
-constexpr char kPath[] = "run.philox";
-
-// Large enough that a kill often lands inside a write.
-Checkpoint Generation(uint64_t n) {
-  return {{"n", State{n, 0}}, {"sites", std::vector<State>(20000, {n, n})}};
-}
-
-uint64_t SavedGeneration() {
-  const Checkpoint saved = LoadCheckpoint(kPath);
-  const uint64_t n = saved.state("n").counter.low;
-  EXPECT_TRUE(saved == Generation(n));
-  return n;
-}
-
-uint64_t NextGeneration(const fs::path& path = kPath) {
-  uint64_t n = 0;
-  UpdateCheckpoint(path, [&](Checkpoint& saved) {
-    n = saved.state("n").counter.low + 1;
-    saved = Generation(n);
-  });
-  return n;
-}
-
-// A number that a test shares with the processes it forks.
-std::atomic<uint64_t>& SharedNumber() {
-  return *new (mmap(nullptr, sizeof(uint64_t), PROT_READ | PROT_WRITE,
-                    MAP_SHARED | MAP_ANONYMOUS, -1, 0))
-      std::atomic<uint64_t>(0);
-}
-
-template <typename Work>
-pid_t Fork(const Work& work) {
-  const pid_t child = fork();
-  if (child < 0) std::abort();
-  if (child != 0) return child;
-  try {
-    work();
-  } catch (...) {
-    _exit(1);
-  }
-  _exit(testing::Test::HasFailure() ? 1 : 0);
-}
-
-int Wait(pid_t child) {
-  int status = -1;
-  waitpid(child, &status, 0);
-  return status;
-}
 
 TEST_F(Saving, KilledAtRandomMomentsLosesNothing) {
   std::mt19937 random(22);
@@ -177,6 +131,65 @@ TEST_F(Saving, FollowsALinkToAFileThatIsYetToBeMade) {
   fs::create_symlink("loop", "loop");
   EXPECT_THROW(SaveCheckpoint("loop", Generation(1)), std::system_error);
   EXPECT_TRUE(fs::is_symlink(kPath) && fs::is_symlink("loop"));
+}
+
+TEST_F(Saving, RefusesACallbackThatSavesToTheFileBeingUpdated) {
+  SaveCheckpoint(kPath, Generation(1));
+  fs::create_symlink(kPath, "link");
+  const pid_t child = Fork([] {
+    alarm(60);  // Ends a deadlock.
+    UpdateCheckpoint(kPath, [](Checkpoint& saved) {
+      const auto refused = testing::ThrowsMessage<std::system_error>(
+          HasSubstr("this thread is already writing it"));
+      EXPECT_THAT([] { SaveCheckpoint(kPath, Generation(7)); }, refused);
+      EXPECT_THAT([] { NextGeneration("./link"); }, refused);
+      SaveCheckpoint("other", saved);
+      saved = Generation(2);
+    });
+  });
+  EXPECT_EQ(Wait(child), 0);
+  EXPECT_EQ(SavedGeneration(), 2u);
+  EXPECT_THAT(Files(), ElementsAre("link", "other", kPath));
+}
+
+TEST_F(Saving, RefusesToUpdateOneOfTwoHardLinks) {
+  SaveCheckpoint(kPath, Generation(1));
+  fs::create_hard_link(kPath, "twin");
+  EXPECT_THAT([] { NextGeneration(); },
+              testing::ThrowsMessage<std::invalid_argument>(
+                  HasSubstr("run.philox: it has 2 hard links")));
+  EXPECT_EQ(SavedGeneration(), 1u);
+  // A save draws nothing from the file, so the twin serves as a snapshot.
+  SaveCheckpoint(kPath, Generation(5));
+  EXPECT_EQ(NextGeneration(), 6u);
+  EXPECT_TRUE(LoadCheckpoint("twin") == Generation(1));
+}
+
+TEST_F(Saving, AnUpdateKeepsAFileThatWasPutInPlaceMeanwhile) {
+  SaveCheckpoint(kPath, Generation(1));
+  SaveCheckpoint("newer", Generation(9));
+  const auto change = [](Checkpoint& /*saved*/) { fs::rename("newer", kPath); };
+  EXPECT_THAT(
+      [&] { UpdateCheckpoint(kPath, change); },
+      testing::ThrowsMessage<std::system_error>(HasSubstr("another writer")));
+  EXPECT_EQ(SavedGeneration(), 9u);
+}
+
+TEST_F(Saving, AnUpdateLoadsAndSavesOneFileThoughItsLinkMoves) {
+  SaveCheckpoint(kPath, Generation(1));
+  SaveCheckpoint("other", Generation(50));
+  fs::create_symlink(kPath, "latest");
+  std::optional<internal::AtomicFile> writer(kPath);
+  std::promise<void> waiting;
+  UpdateOptions options;
+  options.on_wait = [&] { waiting.set_value(); };
+  std::thread updater([&] { UpdateCheckpoint("latest", Advance, options); });
+  waiting.get_future().wait();
+  fs::remove("latest");
+  fs::create_symlink("other", "latest");
+  writer.reset();
+  updater.join();
+  EXPECT_EQ(SavedGeneration(), 2u);
 }
 
 TEST_F(Saving, RefusesWhatCannotHoldAFile) {
