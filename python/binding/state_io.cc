@@ -17,6 +17,13 @@
 namespace philox::python {
 namespace {
 
+// Python only notes a signal, and runs its handler when asked. Ctrl-C's handler
+// raises KeyboardInterrupt.
+void RunSignalHandlers() {
+  const nb::gil_scoped_acquire acquire;
+  if (PyErr_CheckSignals() != 0) throw nb::python_error();
+}
+
 // An entry is a tuple of its name, its words as native bytes, and whether it
 // is an array.
 void Save(const std::filesystem::path& path, const nb::list& entries) {
@@ -32,7 +39,8 @@ void Save(const std::filesystem::path& path, const nb::list& entries) {
                                             : Checkpoint::Entry(states.at(0)));
   }
   const nb::gil_scoped_release release;
-  SaveCheckpoint(path, checkpoint);
+  SaveCheckpoint(path, checkpoint,
+                 {/*on_wait=*/nullptr, /*check_interrupt=*/RunSignalHandlers});
 }
 
 nb::list Load(const std::filesystem::path& path) {
