@@ -9,7 +9,11 @@ exports_files(["digests.txt"])
 
 philox_library(
     name = "parse",
-    srcs = ["parse.cc"],
+    srcs = [
+        "ambiguity.cc",
+        "ambiguity.h",
+        "parse.cc",
+    ],
     hdrs = ["parse.h"],
     deps = [
         "//kernels",

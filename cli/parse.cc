@@ -9,6 +9,7 @@
 #include <string>
 #include <type_traits>
 
+#include "cli/ambiguity.h"
 #include "philox/kernels/refuse.h"
 #include "philox/state_io/encoding.h"
 #include "philox/state_io/plain_text.h"
@@ -93,8 +94,13 @@ std::optional<T> ToFloat(const std::string& text) {
 
 template <typename T>
 std::optional<Complex<T>> ToComplex(const std::string& text) {
-  const std::string dense =
-      std::regex_replace(text, std::regex(R"([ ()])"), "");
+  static const std::regex in_parentheses(R"(^\( *(.*?) *\)$)");
+  // Spaces may surround a sign that is not an exponent's, or precede the j.
+  static const std::regex spaced_sign(R"((^|[^e ]) *([-+]) *)");
+  static const std::regex spaced_unit(" +([ij])$");
+  std::string dense = std::regex_replace(text, in_parentheses, "$1");
+  dense = std::regex_replace(dense, spaced_sign, "$1$2");
+  dense = std::regex_replace(dense, spaced_unit, "$1");
   std::smatch m;
   if (!std::regex_match(dense, m,
                         std::regex("(?:(.*[^e])(?=[-+]))?(.+)[ij]"))) {
@@ -113,12 +119,15 @@ T Parse(std::string_view flag, std::string_view text) {
     if (plain == "false" || plain == "0") return false;
     Refuse(flag, " must be true or false, but is '", text, "'");
   } else if constexpr (std::is_integral_v<T>) {
+    CheckWholeNumberIsClear(flag, plain);
     if (const auto value = ToInteger<T>(plain)) return *value;
     Refuse(flag, " must be a whole number from ",
            +std::numeric_limits<T>::min(), " to ",
-           +std::numeric_limits<T>::max(), ", but is '", text, "'");
+           +std::numeric_limits<T>::max(),
+           ", written like 1000, 1_000 or 1e3, but is '", text, "'");
   } else {
     if constexpr (internal::kIsComplex<T>) {
+      CheckComplexIsClear(flag, plain);
       if (const auto value = ToComplex<RealOf<T>>(plain)) return *value;
     } else if constexpr (internal::kIsFloat<T>) {
       if (const auto value = ToFloat<T>(plain)) return *value;
@@ -162,14 +171,15 @@ std::vector<uint64_t> ParseShape(std::string_view flag, std::string_view text) {
   const std::string plain = Normalize(flag, text);
   // No size has a leading zero, so "1,000" is refused and not read as (1, 0).
   const std::string size =
-      R"((?:0|[1-9][\d_]*(?:(?:(?:\.\d+)?e\+?|\^|\*\*)\d+)?))";
-  const std::string list = size + R"((?:(?:\s*[,x*]\s*|\s+))" + size + ")*,?";
+      R"((?:0|[1-9][\d_]*(?:(?:(?:\.\d+)?e\+?|\^|\*\*)\d+|\.0+)?))";
+  const std::string list = size + R"((?:(?:\s*[,x]\s*|\s+))" + size + ")*,?";
   const std::string bracketed = R"([(\[]\s*(?:)" + list + R"()?\s*[)\]])";
   if (std::regex_search(plain, std::regex(R"(^[(\[\s]*0x|[,\s]0x)"))) {
     Refuse(flag, " '", text,
            "' could be hexadecimal or have a size of 0; give decimal sizes "
            "between commas");
   }
+  CheckShapeIsClear(flag, text);
   if (!std::regex_match(plain, std::regex(list + "|" + bracketed))) {
     Refuse(flag, " must be sizes between commas, such as 4096,4096, with no ",
            "thousands separator, but is '", text, "'");
@@ -203,7 +213,8 @@ std::vector<double> ParseNumbers(std::string_view flag, std::string_view text) {
       plain = internal::PlainText(plain.substr(1, plain.size() - 2));
     }
   }
-  // One kind of separator, so "0,5; 1,5" and "0,5 1,5" are refused.
+  CheckListIsClear(flag, text);
+  // A list has one kind of separator.
   const auto has = [&](char c) { return plain.find(c) != std::string::npos; };
   const char separator = has(';') ? ';' : has(',') ? ',' : ' ';
   std::replace_if(
@@ -251,6 +262,10 @@ RuntimeDistribution ParseDistribution(const Descriptor& type,
   RuntimeDistribution distribution(type);
   for (const auto& setting : settings) {
     const size_t index = distribution.IndexOf(setting.first);
+    // A number of trials is whole, though the binomial keeps it as a double.
+    if (setting.first == "n") {
+      CheckWholeNumberIsClear("--n", Normalize("--n", setting.second));
+    }
     VisitDType(type.parameters[index].type.dtype, [&](auto zero) {
       distribution.Set(
           index, Parse<decltype(zero)>(FlagOf(setting.first), setting.second));

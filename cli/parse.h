@@ -1,5 +1,6 @@
 // Reads values as people type them. Spaces around a value and letter case do
-// not matter. Errors are std::invalid_argument, and name `flag` and the text.
+// not matter, and text with two readings is refused. Errors are
+// std::invalid_argument, and name `flag` and the text.
 
 #ifndef PHILOX_CLI_PARSE_H_
 #define PHILOX_CLI_PARSE_H_

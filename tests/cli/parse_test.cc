@@ -2,6 +2,8 @@
 
 #include <random>
 #include <string>
+#include <utility>
+#include <vector>
 
 #include "tests/support/backend.h"
 
@@ -67,6 +69,83 @@ TEST(Parse, ListsAsPeoplePasteThem) {
   for (const char* text :
        {"", "[]", "1,,2", "0,5; 1,5", "0,5 1,5", "1,000", "[1, 2", "a,b"}) {
     EXPECT_REFUSED(ParseNumbers("--x", text), "^--x ");
+  }
+}
+
+TEST(Parse, RefusesAPointThatMayGroupThousands) {
+  EXPECT_REFUSED(ParseCount("--n", "10.000"),
+                 "--n '10.000' is ambiguous.* write 10000");
+  for (const char* text : {"1.000", "+100.000", " 1.500 ", "1.000.000"}) {
+    EXPECT_REFUSED(ParseCount("--n", text), "is ambiguous");
+    EXPECT_REFUSED(ParseSeed("--seed", text), "is ambiguous");
+  }
+  EXPECT_REFUSED(Parsed("integers", DType::kInt32, "low", "-5.000"),
+                 "is ambiguous.* write -5000");
+  EXPECT_REFUSED(ParseShape("--shape", "3,10.000"), "is ambiguous");
+  for (const char* text : {"1000.0", "1000.00", "1000.000", "1.000e3"}) {
+    EXPECT_EQ(ParseCount("--n", text), 1000u) << text;
+    EXPECT_THAT(ParseShape("--shape", text), ElementsAre(1000)) << text;
+  }
+  EXPECT_EQ(ParseCount("--n", "0.000"), 0u);
+  EXPECT_EQ(ParseCount("--n", "2.5e6"), 2'500'000u);
+  EXPECT_EQ(Parsed("normal", DType::kFloat64, "scale", "1.000"), "1");
+}
+
+TEST(Parse, RefusesAListWhoseSeparatorsMayBeInsideNumbers) {
+  for (const char* text :
+       {"1,5, 2,5", "[0,5, 1, 2]", "1,5 ,2,5", "-1,5e-3,\n2", "1,234.5, 2",
+        "1.234,5, 2", "1 500\t2 500", "1 200.5\r\n3", "1\u202f500 2\u202f500",
+        "0,5; 1,5", "0,5 1,5"}) {
+    EXPECT_REFUSED(ParseNumbers("--x", text), "^--x .* is ambiguous");
+  }
+  using List = std::vector<double>;
+  const std::pair<const char*, List> clear[] = {
+      {"1,5", {1, 5}},
+      {"1,5, ", {1, 5}},
+      {"1, 5,  2", {1, 5, 2}},
+      {"0.5,1.5, 2.5", {0.5, 1.5, 2.5}},
+      {"1,-5, 2", {1, -5, 2}},
+      {"1,2,3,\n4,5", {1, 2, 3, 4, 5}},
+      {"[100 200  30]", {100, 200, 30}},
+      {"1.000, 2.500", {1, 2.5}},
+  };
+  for (const auto& [text, numbers] : clear) {
+    EXPECT_EQ(ParseNumbers("--x", text), numbers) << text;
+  }
+}
+
+TEST(Parse, DropsNoEmptyCellFromAList) {
+  for (const char* text : {"1\t\t2", "1\n\n2", "1\r\n\r\n2\r\n"}) {
+    EXPECT_REFUSED(ParseNumbers("--x", text), "may be an empty cell");
+  }
+  for (const char* text : {"\n\n1\n2\n\n", "1\n\t\t2", "1,\n\n2"}) {
+    EXPECT_THAT(ParseNumbers("--x", text), ElementsAre(1, 2)) << text;
+  }
+}
+
+TEST(Parse, RefusesAShapeWhoseSeparatorsMayBeInsideSizes) {
+  for (const char* text : {"1,200x800", "(1,200, 800)", "1 200 x 800",
+                           "1 200, 3", "2,5e6 x 3", "1\u00a0500", "4*1024"}) {
+    EXPECT_REFUSED(ParseShape("--shape", text), "^--shape .* is ambiguous");
+  }
+  for (const char* text : {"3,224,224", "(3, 224, 224)", "3 x 224x224"}) {
+    EXPECT_THAT(ParseShape("--shape", text), ElementsAre(3, 224, 224)) << text;
+  }
+  EXPECT_THAT(ParseShape("--shape", "(3,4, 5)"), ElementsAre(3, 4, 5));
+}
+
+TEST(Parse, JoinsNoDigitsInAComplexNumber) {
+  const auto loc = [](const char* text) {
+    return Parsed("normal", DType::kComplex128, "loc", text);
+  };
+  for (const char* text : {"1 2", "1 2j", "(1 .5)", "1 000+2j", "1+2 5j"}) {
+    EXPECT_REFUSED(loc(text), "^--loc .* is ambiguous.* 1\\+2j");
+  }
+  for (const char* text : {"(1)(2)", "1(2)", "1e 2", "1e -2j", "(1+2j"}) {
+    EXPECT_REFUSED(loc(text), "^--loc ");
+  }
+  for (const char* text : {"1 - 2j", "( 1 -2j )", "1-2 i", "+ 1.000 - 2e0j"}) {
+    EXPECT_EQ(loc(text), "1-2j") << text;
   }
 }
 
