@@ -39,8 +39,8 @@ MenuItem ItemFor(const std::vector<const Descriptor*>& types) {
   const Descriptor& usual = **std::max_element(
       types.begin(), types.end(),
       [](auto* a, auto* b) { return Preference(a) < Preference(b); });
-  MenuItem item = {usual.name, {}, usual.value.dtype, {}};
-  for (const Descriptor* type : types) item.dtypes.push_back(type->value.dtype);
+  MenuItem item = {
+      usual.name, DTypesInCatalog(usual.name), usual.value.dtype, {}};
   const RuntimeDistribution defaults(usual);
   for (size_t i = 0; i < usual.parameters.size(); ++i) {
     const ParameterInfo& parameter = usual.parameters[i];
@@ -130,6 +130,14 @@ Recipe CheckedRecipe(const MenuItem& item, DType dtype,
   if (std::count(item.dtypes.begin(), item.dtypes.end(), dtype) == 0) {
     Refuse(item.name, ": --dtype must be one of ", item.DTypeNames(),
            ", but is ", NameOf(dtype));
+  }
+  const auto has = [&](const char* name) { return settings.count(name) != 0; };
+  if (item.name == "truncated_normal" && (has("loc") || has("scale")) &&
+      !(has("low") && has("high"))) {
+    Refuse(
+        "truncated_normal with --loc or --scale needs both --low and "
+        "--high, as values and not standard deviations; -inf or inf leaves a "
+        "side open");
   }
   Recipe recipe = MakeRecipe(item.name, dtype, settings);
   if (const auto* listed = std::get_if<RuntimeDistribution>(&recipe.op)) {

@@ -13,8 +13,10 @@ std::string NpyHeader(const ElementType& type,
   std::string fields = "{'descr': '";
   fields += {type.size == 1 ? '|' : kOrder, kind};
   fields += std::to_string(type.size) + "', 'fortran_order': False, 'shape': (";
-  for (const uint64_t extent : shape) fields += std::to_string(extent) + ", ";
-  fields += ")}";
+  for (size_t i = 0; i < shape.size(); ++i) {
+    fields += (i == 0 ? "" : ", ") + std::to_string(shape[i]);
+  }
+  fields += shape.size() == 1 ? ",)}" : ")}";  // As Python prints a tuple.
 
   // Padded, so that the values start at a multiple of 64 bytes.
   std::string header("\x93NUMPY\x01\x00", 8);

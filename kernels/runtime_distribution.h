@@ -10,6 +10,7 @@
 #include <cstddef>
 #include <cstring>
 #include <string_view>
+#include <vector>
 
 #include "philox/kernels/descriptor.h"
 #include "philox/kernels/dtype.h"
@@ -18,7 +19,11 @@
 
 namespace philox {
 
-// Refuses a name that is not in the catalog, or a dtype that it lacks.
+// The dtypes that FindInCatalog takes for `name`, in the order of DType.
+std::vector<DType> DTypesInCatalog(std::string_view name);
+
+// Refuses a name that is not in the catalog, or a dtype that it lacks. Raw bits
+// have no sign, so a signed dtype finds the unsigned entry of its width.
 const Descriptor& FindInCatalog(std::string_view name, DType dtype);
 
 class RuntimeDistribution {

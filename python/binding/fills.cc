@@ -2,7 +2,6 @@
 
 #include <nanobind/stl/string_view.h>
 
-#include <algorithm>
 #include <memory>
 #include <string_view>
 #include <unordered_map>
@@ -169,14 +168,14 @@ const Family& Family::Named(std::string_view name) {
   static const auto& families = *[] {
     auto* const all = new std::unordered_map<std::string_view, Family>;
     for (const Descriptor& type : Catalog()) {
+      if (all->count(type.name) != 0) continue;
       Family& family = (*all)[type.name];
       family.name_ = type.name;
-      family.types_[static_cast<size_t>(type.value.dtype)] = &type;
+      for (const DType dtype : DTypesInCatalog(type.name)) {
+        family.types_[static_cast<size_t>(dtype)] =
+            &FindInCatalog(type.name, dtype);
+      }
     }
-    // Raw bits have no sign, and the catalog lists them as unsigned.
-    auto* const bits = all->at("bits").types_.data();
-    std::copy_n(bits + static_cast<size_t>(DType::kUint8), 4,
-                bits + static_cast<size_t>(DType::kInt8));
     return all;
   }();
   const auto found = families.find(name);

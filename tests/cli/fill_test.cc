@@ -42,7 +42,7 @@ TEST_F(Fill, WritesTheLibrarysValuesAsNpy) {
       "philox fill normal --seed 42 --shape 7,13 --dtype float32 --loc -1 "
       "--scale 0.5 --out x.npy");
   std::string header("\x93NUMPY\1\0\x76\0", 10);
-  header += "{'descr': '<f4', 'fortran_order': False, 'shape': (7, 13, )}";
+  header += "{'descr': '<f4', 'fortran_order': False, 'shape': (7, 13)}";
   header.resize(127, ' ');
   const std::string values = ValuesOf(Normal<float>{-1, 0.5}, kSeed42, 7 * 13);
   EXPECT_EQ(ReadFile("x.npy"), header + "\n" + values);
@@ -53,6 +53,7 @@ TEST_F(Fill, WritesTheLibrarysValuesAsNpy) {
 TEST_F(Fill, DescribesEachKindOfTypeAndShape) {
   const std::pair<std::string, const char*> cases[] = {
       {"uniform --shape 0,3", "'<f8', 'fortran_order': False, 'shape': (0, 3"},
+      {"uniform --shape 7", "'shape': (7,)}"},
       {"uniform --shape '()'", "'shape': ()"},
       {"normal --shape 1 --dtype complex64", "'<c8'"},
       {"normal --shape 1 --dtype bfloat16", "'<V2'"},
@@ -70,6 +71,48 @@ TEST_F(Fill, OffersTheWholeCatalog) {
     Succeeds(std::string("philox fill ") + type.name + " --dtype " +
              NameOf(type.value.dtype).data() + " --seed 1 --shape 5 --out x");
     EXPECT_EQ(NpyValues("x").size(), 5 * type.value.size) << type.name;
+  }
+}
+
+TEST_F(Fill, GivesSignedTypesTheSameBits) {
+  for (const int width : {8, 16, 32, 64}) {
+    Succeeds("philox fill bits --seed 42 --shape 9 --out x --dtype int" +
+             std::to_string(width));
+    EXPECT_THAT(ReadFile("x"),
+                HasSubstr("i" + std::to_string(width / 8) + "'"));
+    EXPECT_EQ(NpyValues("x"),
+              ValuesOf(Bits<uint8_t>{}, kSeed42, 9 * width / 8));
+  }
+  Succeeds("philox fill bits --seed 42 --shape 9 --out x");
+  EXPECT_THAT(ReadFile("x"), HasSubstr("'<u4'"));
+}
+
+TEST_F(Fill, NeedsBothBoundsToTruncateAnyButTheStandardNormal) {
+  const std::string fill = "philox fill truncated_normal --seed 1 --shape 9 ";
+  for (const char* flags : {"--loc 100 --scale 15", "--loc 1", "--scale 0.02",
+                            "--loc 1 --low 0", "--scale 3 --high 5"}) {
+    Fails(fill + flags, "needs both --low and --high");
+  }
+  for (const char* flags : {"", "--low 0", "--loc 9 --low 0 --high inf"}) {
+    Succeeds(fill + flags);
+  }
+}
+
+TEST_F(Fill, RefusesAmbiguousNumbersInEveryFlag) {
+  Succeeds("philox seed 1 --state s && philox split 2 --state s --into two");
+  for (const std::string command :
+       {"fill permutation --seed 1 --n 10.000",
+        "fill bits --shape 1 --seed 1.000",
+        "fill bits --seed 1 --shape 1,200x800",
+        "fill integers --seed 1 --shape 1 --high 10.000",
+        "fill binomial --seed 1 --shape 1 --n 10.000",
+        "fill dirichlet --seed 1 --shape 1 --alpha '1,5, 2,5'",
+        "fill categorical --seed 1 --shape 1 --weights '1,500, 2,500'",
+        "fill normal --seed 1 --shape 1 --dtype complex64 --loc '1 2'",
+        "stream --seed 1 --bytes 1.000", "seed 1.000", "skip 1.000 --state s",
+        "skip --subsequences 1.000 --state s", "split 1.000 --state s",
+        "show s --name two --index 1.000"}) {
+    Fails("philox " + command, "is ambiguous");
   }
 }
 
@@ -120,7 +163,7 @@ TEST_F(Fill, AddsADimensionForDirichletAndKeepsRowsWholeAcrossParts) {
   }
   Succeeds(
       "philox fill dirichlet --alpha 1,2,.5 --shape 7,1e5 --seed 42 --out x");
-  EXPECT_THAT(ReadFile("x").substr(0, 128), HasSubstr("(7, 100000, 3, )"));
+  EXPECT_THAT(ReadFile("x").substr(0, 128), HasSubstr("(7, 100000, 3)"));
   EXPECT_TRUE(NpyValues("x") == BytesOf(rows));
 }
 
