@@ -5,6 +5,7 @@
 // of the graph advances the state on the device, and so draws a new mask.
 
 #include <cstdio>
+#include <cstdlib>
 
 #ifdef __CUDACC__
 #include <philox/kernels/cuda/fill.h>
@@ -89,5 +90,5 @@ int main() {
   }
 #endif
   std::puts("skipped: there is no GPU");
-  return 0;
+  return std::getenv("PHILOX_REQUIRE_GPU") == nullptr ? 0 : 1;
 }

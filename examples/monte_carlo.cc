@@ -10,6 +10,7 @@
 #include <cmath>
 #include <cstdint>
 #include <cstdio>
+#include <cstdlib>
 #include <thread>
 #include <vector>
 
@@ -87,5 +88,5 @@ int main() {
   }
 #endif
   std::puts("GPU        skipped: there is none");
-  return agree ? 0 : 1;
+  return agree && std::getenv("PHILOX_REQUIRE_GPU") == nullptr ? 0 : 1;
 }

@@ -46,7 +46,10 @@ def train(checkpoint: Path, until: int) -> None:
     else:
         root, start = philox.torch.seed(42), 0
         for name, parameter in model.named_parameters():
-            philox.torch.init.normal_(parameter, root, name, std=0.1)
+            if parameter.ndim > 1:
+                philox.torch.init.normal_(parameter, root, name, std=0.1)
+            elif "bias" in name:  # A norm's weight would keep its ones.
+                nn.init.zeros_(parameter)
 
     data, masks = philox.fold_in(root, "data"), philox.fold_in(root, "dropout")
     for step in range(start, until):

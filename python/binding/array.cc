@@ -190,6 +190,7 @@ struct Framework {
   const dlpack::ExchangeApi* api = nullptr;
   nb::object lend = {};          // Without an API.
   nb::object check_floats = {};  // With one.
+  nb::object check_call = {};    // With one.
 };
 
 const Framework& FrameworkOf(const char* name, nb::handle object) {
@@ -208,6 +209,7 @@ const Framework& FrameworkOf(const char* name, nb::handle object) {
     framework.api = &Open<dlpack::ExchangeApi>(api, "dlpack_exchange_api");
     CheckVersion(name, framework.api->major);
     framework.check_floats = source.attr("check_floats");
+    framework.check_call = source.attr("check_call");
   }
   return known.emplace(object.type().ptr(), framework).first->second;
 }
@@ -241,7 +243,10 @@ bool Read(const char* name, nb::handle object, Access access, uintptr_t stream,
   }
   if (framework.api != nullptr) {
     ReadThroughApi(name, *framework.api, array);
-    if (array.dtype >= DType::kFloat16) framework.check_floats(name, object);
+    if (array.dtype >= DType::kFloat16) {
+      framework.check_floats(name, object, array.dtype >= DType::kComplex64);
+    }
+    array.check_call = framework.check_call;
     return framework.writable;
   }
   const auto loan = nb::cast<nb::tuple>(framework.lend(

@@ -36,7 +36,9 @@ struct Array {
   // On CUDA, the current stream of the array's framework, if it has one.
   std::optional<uintptr_t> stream;
   nb::object owner;    // Keeps the memory alive.
-  nb::handle written;  // If set, takes a tuple of `owner` after a write.
+  nb::handle written;  // If set, takes a tuple of owners after a write.
+  // If set, takes the state and whether it advances, before the op runs.
+  nb::handle check_call;
 };
 
 // "cpu" or "cuda:0".

@@ -5,6 +5,7 @@
 
 #include "philox/kernels/cpu/options.h"
 #include "philox/kernels/region.h"
+#include "python/binding/autograd.h"
 #include "python/binding/cuda.h"
 
 namespace philox::python {
@@ -45,11 +46,12 @@ void Call::KeepUntilRun() const {
 int Call::TorchThreadLimit() const {
   // No smaller op starts threads, and asking takes as long as a small fill.
   static constexpr uint64_t kLeastForThreads = 2048;
-  const bool small = std::all_of(
-      arrays_.begin(), arrays_.begin() + count_, [](const std::optional<Array>& array) {
-        return internal::CheckedSize("size", array->view.shape) <
-               kLeastForThreads;
-      });
+  const bool small =
+      std::all_of(arrays_.begin(), arrays_.begin() + count_,
+                  [](const std::optional<Array>& array) {
+                    return internal::CheckedSize("size", array->view.shape) <
+                           kLeastForThreads;
+                  });
   if (small || target_.device != kHost) return 0;
   const nb::handle torch =
       PyDict_GetItemString(PyImport_GetModuleDict(), "torch");
@@ -57,6 +59,35 @@ int Call::TorchThreadLimit() const {
   static const int most = cpu::DefaultThreads();
   const int limit = nb::cast<int>(torch.attr("get_num_threads")());
   return limit < most ? limit : 0;
+}
+
+void Call::CheckWithFrameworks() const {
+  if (advances_) CheckMayAdvance();
+  for (size_t i = 0; i < count_; ++i) {
+    if (const nb::handle check = arrays_[i]->check_call; check.is_valid()) {
+      check(state_, advances_);
+      return;
+    }
+  }
+}
+
+// An op writes at most an output and a state. If one framework has both, one
+// call reports them, which takes half as long as two.
+void Call::ReportWrites() const {
+  const Array* waiting = nullptr;
+  for (size_t i = 0; i < count_; ++i) {
+    const Array& array = *arrays_[i];
+    if (!array.written.is_valid()) continue;
+    if (waiting == nullptr) {
+      waiting = &array;
+    } else if (waiting->written.is(array.written)) {
+      array.written(nb::make_tuple(waiting->owner, array.owner));
+      waiting = nullptr;
+    } else {
+      array.written(nb::make_tuple(array.owner));
+    }
+  }
+  if (waiting != nullptr) waiting->written(nb::make_tuple(waiting->owner));
 }
 
 void Call::CheckHere(const char* name, int device) const {
@@ -83,6 +114,10 @@ States Call::BorrowStates(const char* name, nb::handle object, Access access) {
   const bool pair = PyTuple_Check(object.ptr()) && nb::len(object) == 2;
   const Array& array =
       BorrowWords(name, pair ? nb::object(object[0]) : object, access);
+  if (!state_.is_valid()) {
+    state_ = array.owner;
+    advances_ = access == Access::kWrite;
+  }
   const AnyView& view = array.view;
   auto* const first = static_cast<uint64_t*>(view.data);
   const int rank = view.strides.rank();

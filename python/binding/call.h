@@ -37,7 +37,8 @@ class Call {
   const Array& BorrowHere(const char* name, nb::handle object, Access access);
 
   // Three words, rows of three, or a tuple of a counter and a key. One state
-  // may be on the host when the op is not.
+  // may be on the host when the op is not. The first states borrowed are those
+  // that the op draws from.
   States BorrowStates(const char* name, nb::handle object, Access access);
   // Refuses rows.
   internal::StateWords BorrowState(const char* name, nb::handle object,
@@ -47,24 +48,25 @@ class Call {
   // 0.
   int TorchThreadLimit() const;
 
-  // Calls `op(target)` without the GIL, then tells frameworks what it wrote.
+  // Calls `op(target)` without the GIL. Frameworks may refuse the call before,
+  // and are told after what it wrote.
   template <typename Op>
   void Run(const Op& op) const {
+    CheckWithFrameworks();
     {
       const nb::gil_scoped_release release;
       op(target_);
     }
     if (needs_keeping_) KeepUntilRun();
-    for (size_t i = 0; i < count_; ++i) {
-      const Array& array = *arrays_[i];
-      if (array.written.is_valid()) array.written(nb::make_tuple(array.owner));
-    }
+    ReportWrites();
   }
 
  private:
   // A framework with no current stream, such as JAX, may reuse a device array's
   // memory as soon as it is released, whatever work is still queued.
   void KeepUntilRun() const;
+  void CheckWithFrameworks() const;
+  void ReportWrites() const;
   void CheckHere(const char* name, int device) const;
   const Array& BorrowWords(const char* name, nb::handle object, Access access);
 
@@ -73,6 +75,8 @@ class Call {
   size_t count_ = 0;
   bool needs_keeping_ = false;
   const char* first_name_ = nullptr;
+  nb::handle state_;  // The owner of the counter that the op draws from.
+  bool advances_ = false;
   Target target_ = {kHost, kDefaultStream};
 };
 

@@ -5,6 +5,7 @@ No framework but NumPy is imported until one of its arrays is seen.
 
 import functools
 import importlib
+import sys
 from collections.abc import Callable
 from typing import Any, TypeAlias
 
@@ -152,8 +153,26 @@ class Unusable(Framework):
         raise TypeError(f"{name} {self._reason}")
 
 
+def _is_supported_tensor_type(kind: object) -> bool:
+    return isinstance(kind, type) and hasattr(kind, "__dlpack_c_exchange_api__")
+
+
+def autograd_hooks() -> tuple[int, Callable[[], None]] | None:
+    """For binding/autograd.cc, if the program has imported PyTorch.
+
+    They are the address of a C function that finds a backward pass, and the
+    check to make before a state advances in one.
+    """
+    if not _is_supported_tensor_type(getattr(sys.modules.get("torch"), "Tensor", None)):
+        return None
+    from philox._torch_checkpoints import check_advance
+    from philox._torch_internals import backward_pass_address
+
+    return backward_pass_address(), check_advance
+
+
 def _identify_torch(kind: type) -> Framework:
-    if not hasattr(kind, "__dlpack_c_exchange_api__"):
+    if not _is_supported_tensor_type(kind):
         version = importlib.import_module("torch").__version__
         return Unusable(f"is from PyTorch {version}, but philox needs 2.10 or later")
     from philox._torch_tensors import Torch

@@ -125,6 +125,8 @@ def dropout(state: State, x: Array, p: float = 0.5, **options: Unpack[Options]) 
     It records no gradient; `philox.torch.dropout` does.
     """
     shape, dtype, _ = _core.describe("x", x)
+    if hasattr(p, "__dlpack__"):
+        _core.describe("p", p)  # This refuses a tensor whose gradient would be lost.
     if options.get("dtype") is None:
         options["dtype"] = dtype
     return fill("dropout", state, (x, p), _or_default(None, shape, options), options)

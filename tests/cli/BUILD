@@ -24,6 +24,7 @@ philox_test(
         "//state_io",
         "//tests/state_io:scratch",
         "//tests/support:blocks",
+        "//tests/support:skip",
         "@philox_xxhash",
     ],
 )
@@ -34,5 +35,6 @@ philox_test(
     deps = [
         "//cli:all_devices",
         "//cli:digests",
+        "//tests/support:skip",
     ],
 )

@@ -10,6 +10,7 @@
 
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
+#include "tests/support/skip.h"
 
 namespace philox::cli {
 namespace {
@@ -65,7 +66,7 @@ TEST(Digests, MatchOnCuda) {
     try {
       device = OpenCuda(kernel);
     } catch (const std::runtime_error& error) {
-      GTEST_SKIP() << "skipped: " << error.what();
+      GTEST_SKIP() << test::SkipWithoutGpu(error.what());
     }
     EXPECT_THAT(FindMismatches(*device), IsEmpty()) << device->Describe();
   }

@@ -14,6 +14,7 @@
 #include "philox/philox.h"
 #include "philox/state_io/checkpoint_file.h"
 #include "tests/cli/run.h"
+#include "tests/support/skip.h"
 
 namespace philox::test {
 namespace {
@@ -343,7 +344,7 @@ TEST_F(Fill, OnCudaWritesTheCpusFileAndState) {
   if (trial.status != 0 &&
       (trial.err.find("built without") != std::string::npos ||
        Shell("nvidia-smi").Finish().status != 0)) {
-    GTEST_SKIP() << "skipped: " << trial.err;
+    GTEST_SKIP() << test::SkipWithoutGpu(trial.err);
   }
   for (const std::string flags :
        {"normal", "permutation --n 1e7", "dirichlet --alpha 1,2,3",

@@ -8,7 +8,7 @@ def pytest_runtest_setup(item):
         import torch
 
         if not torch.cuda.is_available():
-            required = os.environ.get("PHILOX_REQUIRE_GPU", "0") != "0"
+            required = "PHILOX_REQUIRE_GPU" in os.environ
             (pytest.fail if required else pytest.skip)("no GPU")
 
 

@@ -22,7 +22,7 @@ pytestmark = pytest.mark.gpu
 
 @pytest.fixture
 def cupy():
-    required = os.environ.get("PHILOX_REQUIRE_GPU", "0") != "0"
+    required = "PHILOX_REQUIRE_GPU" in os.environ
     return importlib.import_module("cupy") if required else pytest.importorskip("cupy")
 
 

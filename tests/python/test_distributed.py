@@ -1,6 +1,12 @@
-"""philox.torch on four processes."""
+"""philox.torch on several processes."""
 
+import copy
 import datetime
+import math
+import multiprocessing
+import os
+from multiprocessing import connection, forkserver
+from unittest import mock
 
 import pytest
 import torch
@@ -87,17 +93,66 @@ def check_resumable_masks_ignore_the_world_size():
     )
 
 
-def worker(rank, rendezvous):
+def check_uneven_fsdp_over_tensor_parallel():
+    for shape, rows in [((4, 2), 50257), ((3, 2), 13), ((2, 4), 21), ((2, 4), 5), ((2, 2, 2), 13)]:
+        names = ("copies", "data", "tensor")[-len(shape) :]
+        mesh = DeviceMesh("cpu", torch.arange(math.prod(shape)).view(shape), mesh_dim_names=names)
+        if mesh.get_coordinate() is None:
+            continue
+        expected = nn.Embedding(rows, 3)
+        ours = copy.deepcopy(expected)
+        pt.init.normal_(expected.weight, ROOT, "weight")
+        for model in (expected, ours):
+            parallelize_module(model, mesh["tensor"], RowwiseParallel())
+            fully_shard(model, mesh=mesh[names[:-1]])
+        pt.init.normal_(ours.weight, ROOT, "weight")
+        assert torch.equal(ours.weight.to_local(), expected.weight.to_local())
+
+
+def check_ddp_adds_nothing_to_a_name():
+    plain = nn.ModuleDict({"module": nn.Linear(3, 3), "drop": pt.Dropout()})
+    wrapped = nn.parallel.DistributedDataParallel(copy.deepcopy(plain))
+    for model in (plain, wrapped):
+        pt.name_dropouts(model)
+        for name, parameter in model.named_parameters():
+            pt.init.normal_(parameter, ROOT, name)
+    assert list(map(raw, wrapped.parameters())) == list(map(raw, plain.parameters()))
+    assert wrapped.module.drop.name == "drop"
+
+
+def worker(rank, ranks, rendezvous, checks):
     timeout = datetime.timedelta(minutes=3)
-    dist.init_process_group("gloo", f"file://{rendezvous}", timeout, RANKS, rank)
-    check_any_placement()
-    check_fsdp_over_tensor_parallel()
-    check_replicas_have_masks_of_their_own()
-    check_resumable_masks_ignore_the_world_size()
+    dist.init_process_group("gloo", f"file://{rendezvous}", timeout, ranks, rank)
+    for check in checks:
+        check()
     dist.barrier()
     dist.destroy_process_group()
 
 
+def run_on(ranks, folder, *checks):
+    multiprocessing.set_forkserver_preload(["philox.torch", "torch.distributed.fsdp"])
+    # The server's socket is in the temporary folder, whose path may be too long for one.
+    with mock.patch.object(connection, "arbitrary_address", lambda _: f"\0philox-{os.getpid()}"):
+        forkserver.ensure_running()
+    arguments = (ranks, folder / "rendezvous", checks)
+    torch.multiprocessing.start_processes(worker, arguments, ranks, start_method="forkserver")
+
+
 # One test, since starting the processes takes far longer than the checks.
 def test_on_four_processes(tmp_path):
-    torch.multiprocessing.spawn(worker, (tmp_path / "rendezvous",), RANKS)
+    run_on(
+        RANKS,
+        tmp_path,
+        check_any_placement,
+        check_fsdp_over_tensor_parallel,
+        check_replicas_have_masks_of_their_own,
+        check_resumable_masks_ignore_the_world_size,
+    )
+
+
+def test_uneven_shards_on_eight_processes(tmp_path):
+    run_on(8, tmp_path, check_uneven_fsdp_over_tensor_parallel)
+
+
+def test_names_under_ddp(tmp_path):
+    run_on(2, tmp_path, check_ddp_adds_nothing_to_a_name)

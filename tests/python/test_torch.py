@@ -1,6 +1,9 @@
 """philox.torch in one process."""
 
 import copy
+import re
+import textwrap
+from pathlib import Path
 
 import pytest
 import torch
@@ -9,7 +12,7 @@ from torch.utils.checkpoint import checkpoint
 
 import philox
 import philox.torch as pt
-from support import raw
+from support import ROOT, raw
 
 
 class Block(nn.Module):
@@ -106,12 +109,14 @@ def test_resumable_mask_is_the_documented_function(device):
     model = nn.ModuleDict({"drop": pt.Dropout(0.25)})
     pt.name_dropouts(model, prefix="stage")
     state = philox.fold_in(philox.fold_in(philox.fold_in(philox.seed(1), "stage.drop"), 3), 2)
-    expected = ~torch.from_numpy(philox.bernoulli(state, 0.25, (12, 5, 7)))
+    expected = ~torch.from_numpy(
+        philox.bernoulli(state, 0.25, (12, 5, 7), global_shape=(12, 2**24, 2**24))
+    )
     for step in (3, torch.tensor(3, device=device)):
         for rows, picked in [(0, slice(12)), (7, slice(7, 9)), (None, [11, 2, 5])]:
             where = torch.tensor(picked, device=device) if rows is None else rows
             x = torch.ones(expected[picked].shape, device=device)
-            y = model.drop(x, pt.Batch(pt.seed(1, device), step, where), call=2)
+            y = model.drop(x, pt.Batch(pt.seed(1, device), step, where), call=2, batch_dim=0)
             assert torch.equal(y.cpu() != 0, expected[picked])
 
 
@@ -134,7 +139,8 @@ def test_ops_pass_torchs_own_checks(device):
     state, x = pt.seed(1, device), torch.ones(4, 8, device=device, requires_grad=True)
     normal = (state, "normal", [4, 8], torch.float32, None, None, "scale loc", [2.0], [x.detach()])
     for op, arguments in {
-        "dropout": (x, 0.5, state, 2, None),
+        "dropout": (x, 0.5, state, [2, 0], None),
+        "fold_in_step": (state, "name", 3, None),
         "fold_in": (state, None, 3, None),
         "split": (state, 3),
         "draw": normal,
@@ -248,10 +254,7 @@ def test_fold_in_takes_any_64_bit_number():
         assert raw(pt.fold_in(pt.seed(1), number)) == raw(philox.fold_in(philox.seed(1), number))
 
 
-def test_a_draw_has_no_gradient_and_dropout_keeps_its_type():
-    loc = torch.ones(4, requires_grad=True)
-    (pt.draw("normal", pt.seed(1), (4,), loc=loc) + loc).sum().backward()
-    assert torch.equal(loc.grad, torch.ones(4))
+def test_a_draw_of_dropout_keeps_its_type():
     x = torch.ones(4, dtype=torch.bfloat16)
     assert pt.draw("dropout", pt.seed(1), (4,), x=x).dtype == x.dtype
 
@@ -298,3 +301,27 @@ def test_a_bad_argument_is_named_and_changes_nothing(call, message):
         call(state)
     assert torch.equal(state, pt.seed(1))
     assert torch.equal(generator, torch.get_rng_state())
+
+
+def test_trunc_normal_refuses_a_mean_outside_a_default_bound():
+    x, root = torch.empty(100), pt.seed(1)
+    for options in ({"mean": 100, "std": 15}, {"mean": -5, "b": 0}):
+        with pytest.raises(ValueError, match="give a and b"):
+            pt.init.trunc_normal_(x, root, "w", **options)
+    assert pt.init.trunc_normal_(x, root, "w", mean=100, std=15, a=-2, b=2).max() <= 2
+    assert pt.init.trunc_normal_(x, root, "w", mean=1, std=0.02).min() > 0.9
+
+
+@pytest.mark.parametrize(
+    "source", [ROOT / "docs/python.md", Path(pt.init.__file__)], ids=["manual", "init"]
+)
+def test_the_documented_loop_is_safe_on_a_real_model(source):
+    loop = re.search(r"^( *)for name, parameter .*\n(\1 +.*\n)+", source.read_text(), re.MULTILINE)
+    model = nn.TransformerEncoderLayer(8, 2, 16)
+    exec(
+        textwrap.dedent(loop[0]),
+        {"model": model, "root": pt.seed(1), "philox": philox, "torch": torch},
+    )
+    assert model.norm1.weight.eq(1).all()
+    assert not model.self_attn.in_proj_bias.any()
+    assert 0.01 < model.linear1.weight.std() < 0.03

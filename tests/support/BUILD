@@ -44,9 +44,16 @@ philox_library(
 )
 
 philox_library(
+    name = "skip",
+    hdrs = ["skip.h"],
+    deps = ["@googletest"],
+)
+
+philox_library(
     name = "gpu",
     hdrs = ["gpu.h"],
     deps = [
+        ":skip",
         "//kernels/cuda",
         "@googletest",
     ],

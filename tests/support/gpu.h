@@ -6,28 +6,22 @@
 #include <cuda_runtime_api.h>
 
 #include <cstddef>
-#include <cstdlib>
 #include <memory>
 #include <string>
 #include <vector>
 
 #include "gtest/gtest.h"
 #include "philox/kernels/cuda/error.h"
+#include "tests/support/skip.h"
 
 namespace philox::test {
 
-// Empty if there is one. With PHILOX_REQUIRE_GPU=1, a GPU that is missing or
-// broken fails the test that asks, which would otherwise be skipped.
+// Empty if there is one that works.
 inline std::string WhyNoGpu() {
   // Unlike counting the devices, this makes a context on one.
   const cudaError_t code = cudaFree(nullptr);
   if (code == cudaSuccess) return "";
-  const std::string why = cuda::Error(code, "use a GPU").what();
-  const char* const required = std::getenv("PHILOX_REQUIRE_GPU");
-  if (required != nullptr && required != std::string("0")) {
-    ADD_FAILURE() << "PHILOX_REQUIRE_GPU is set, but " << why;
-  }
-  return "skipped: " + why;
+  return SkipWithoutGpu(cuda::Error(code, "use a GPU").what());
 }
 
 inline void Ok(cudaError_t code) { cuda::Check(code, "run a test's own call"); }

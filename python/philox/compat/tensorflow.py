@@ -12,7 +12,7 @@ import numpy as np
 from philox import _core
 from philox._calls import fill, to_shape
 from philox._frameworks import dtype_name
-from philox._types import Array, Parameter, Size
+from philox._types import Array, Options, Parameter, Size
 
 __all__ = ["stateless_normal", "stateless_truncated_normal", "stateless_uniform"]
 
@@ -31,7 +31,8 @@ def _draw(
         raise ValueError(f"seed must be two integers, but is {seed!r}")
     state = np.array(_core.tensorflow_seed(*seed), np.uint64)
     size = to_shape("shape", shape)
-    return fill(f"tensorflow_{op}", state, values, size, {"dtype": _dtype_name(dtype), "out": out})
+    options: Options = {"dtype": _dtype_name(dtype), "out": out, "advance": False}
+    return fill(f"tensorflow_{op}", state, values, size, options)
 
 
 def stateless_uniform(

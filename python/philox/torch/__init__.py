@@ -5,6 +5,7 @@ activation checkpointing. Elsewhere, `philox.normal` and the rest take tensors
 directly, and cost less a call.
 """
 
+from philox._torch_checkpoints import draws_in_backward
 from philox.torch import init
 from philox.torch._draw import draw
 from philox.torch._dropout import Batch, Dropout, dropout, dropout_at, name_dropouts
@@ -15,6 +16,7 @@ __all__ = [
     "Dropout",
     "as_state",
     "draw",
+    "draws_in_backward",
     "dropout",
     "dropout_at",
     "fold_in",

@@ -10,7 +10,14 @@ from torch import Tensor
 
 import philox
 from philox._calls import DEFAULT_DTYPES
-from philox.torch._states import check_tensor, refuse_recomputation
+from philox._torch_internals import requires_grad
+from philox.torch._checks import (
+    check_meta_is_not_mixed,
+    check_no_forward_mode,
+    check_tensor,
+    guard_vmap,
+)
+from philox.torch._gradients import WithGradientOf, rule_for
 
 _FILLS = {
     name: function
@@ -25,7 +32,10 @@ _SCHEMA = (
 )
 
 
-def _empty(state: Tensor, name: str, size: Sequence[int], dtype: torch.dtype, *_: Any) -> Tensor:
+def _fake(state: Tensor, name: str, size: Sequence[int], dtype: torch.dtype, *rest: Any) -> Tensor:
+    *_, keywords, numbers, tensors = rest
+    named = zip(keywords.split()[len(numbers) :], tensors, strict=True)
+    check_meta_is_not_mixed(state=state, **dict(named))
     return state.new_empty(size, dtype=dtype)
 
 
@@ -41,9 +51,7 @@ def _define(op_name: str, *, advance: bool) -> Any:
         numbers: Sequence[complex],
         tensors: Sequence[Tensor],
     ) -> Tensor:
-        if advance:
-            refuse_recomputation()
-        out = _empty(state, name, size, dtype)
+        out = state.new_empty(size, dtype=dtype)
         values = dict(zip(keywords.split(), [*numbers, *tensors], strict=True))
         _FILLS[name](
             state, out=out, advance=advance, global_shape=global_shape, origin=origin, **values
@@ -56,12 +64,38 @@ def _define(op_name: str, *, advance: bool) -> Any:
         mutates_args=("state",) if advance else (),
         schema=_SCHEMA.format("(a!)" if advance else ""),
     )
-    op.register_fake(_empty)
+    op.register_fake(_fake)
+    guard_vmap(op, keys=[0], advances=advance)
     return op
 
 
 _draw = _define("philox::draw", advance=True)
 _draw_at = _define("philox::draw_at", advance=False)
+
+
+def _result_type(name: str, dtype: object, x: object) -> torch.dtype:
+    if isinstance(dtype, torch.dtype):
+        return dtype
+    if dtype is not None:
+        raise TypeError(f"dtype must be a torch.dtype, but is {dtype!r}")
+    if name == "dropout" and isinstance(x, Tensor):
+        return x.dtype
+    default = DEFAULT_DTYPES.get(name)
+    return getattr(torch, default) if default else torch.get_default_dtype()
+
+
+def _wanting_gradients(name: str, dtype: torch.dtype, parameters: dict[str, Any]) -> list[str]:
+    """The parameters that autograd will ask a gradient for."""
+    if not (dtype.is_floating_point or dtype.is_complex):
+        return []
+    tensors = {key: x for key, x in parameters.items() if isinstance(x, Tensor)}
+    if any(x.is_floating_point() or x.is_complex() for x in tensors.values()):
+        check_no_forward_mode(f"a draw of {name} with a tensor as a parameter")
+    return [key for key, x in tensors.items() if torch.is_grad_enabled() and requires_grad(x)]
+
+
+def _cast(value: complex | Tensor, dtype: torch.dtype) -> complex | Tensor:
+    return value.to(dtype) if isinstance(value, Tensor) else value
 
 
 def draw(
@@ -79,27 +113,44 @@ def draw(
 
         noise = philox.torch.draw("normal", state, x.shape, scale=0.1)
 
-    The result has no gradient with respect to `parameters`. Inside a
-    checkpointed function, `advance` must be False.
+    Gradients reach the parameters of normal, uniform, exponential, gumbel,
+    laplace, cauchy and lognormal, gamma's `scale` and dropout's `x`. Any other
+    parameter that requires grad is refused, unless the result is of integers or
+    bools, which have no gradient. Inside a checkpointed function, `advance` must
+    be False.
     """
     if name not in _FILLS:
         raise ValueError(f"name must be a distribution or op of philox, but is {name!r}")
     check_tensor("state", state)
-    numbers = {key: value for key, value in parameters.items() if not isinstance(value, Tensor)}
-    tensors = {key: x.detach() for key, x in parameters.items() if isinstance(x, Tensor)}
-    for key, value in numbers.items():
-        if not isinstance(value, Number | torch.SymInt | torch.SymFloat):
+    for key, value in parameters.items():
+        if not isinstance(value, Tensor | Number | torch.SymInt | torch.SymFloat):
             raise TypeError(f"{key} must be a number or a tensor, but is {value!r}")
     if not isinstance(size, Sequence):
         raise TypeError(f"size must be a tuple, but is {size!r}")
-    if dtype is None and name == "dropout" and "x" in tensors:
-        dtype = tensors["x"].dtype
-    elif dtype is None:
-        default = DEFAULT_DTYPES.get(name)
-        dtype = getattr(torch, default) if default else torch.get_default_dtype()
-    elif not isinstance(dtype, torch.dtype):
-        raise TypeError(f"dtype must be a torch.dtype, but is {dtype!r}")
-    values = " ".join([*numbers, *tensors]), list(numbers.values()), list(tensors.values())
-    op = _draw if advance else _draw_at
-    result: Tensor = op(state, name, size, dtype, global_shape, origin, *values)
+    dtype = _result_type(name, dtype, parameters.get("x"))
+
+    def run(state: Tensor, dtype: torch.dtype, values: dict[str, Any]) -> Tensor:
+        numbers = {key: value for key, value in values.items() if not isinstance(value, Tensor)}
+        tensors = {key: x.detach() for key, x in values.items() if isinstance(x, Tensor)}
+        operands = " ".join([*numbers, *tensors]), list(numbers.values()), list(tensors.values())
+        op = _draw if advance else _draw_at
+        result: Tensor = op(state, name, size, dtype, global_shape, origin, *operands)
+        return result
+
+    wanted = _wanting_gradients(name, dtype, parameters)
+    if not wanted:
+        return run(state, dtype, parameters)
+    rule = rule_for(name, dtype, wanted)
+    # The standard draw advances this copy. A compiled backward pass that draws it again is
+    # thereby refused, where it would otherwise find `state` already advanced.
+    before = state.clone() if advance else state
+    values = run(state, dtype, parameters)
+    # A 16-bit value is the float32 one, rounded.
+    wide = torch.promote_types(dtype, torch.float32)
+    standard: dict[str, Any] = {**parameters, **rule.standard}
+    if name == "dropout":
+        standard["x"] = state.new_ones(size, dtype=wide)
+    arguments = [parameters.get(key, default) for key, default in rule.standard.items()]
+    formula = rule.formula(run(before, wide, standard), *[_cast(x, wide) for x in arguments])
+    result: Tensor = WithGradientOf.apply(formula.to(dtype), values)
     return result

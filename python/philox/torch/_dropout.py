@@ -5,71 +5,112 @@ checkpointing both find it again.
 """
 
 import copy
-import math
 from collections.abc import Sequence
 from numbers import Real
 from typing import Any, NamedTuple, Self
 
 import torch
-import torch.distributed as dist
 from torch import Tensor, nn
-from torch.autograd import forward_ad
 
 import philox
-from philox._types import Options
-from philox.torch._states import check_number, check_tensor, fold_in, unwrapped
+from philox._torch_internals import outermost_module, save_for_backward
+from philox.torch._checks import (
+    check_count,
+    check_counts,
+    check_meta_is_not_mixed,
+    check_no_forward_mode,
+    check_tensor,
+    guard_vmap,
+)
+from philox.torch._generator import replica_state
+from philox.torch._masks import drop_rows, drop_window
+from philox.torch._names import layer_name
+from philox.torch._states import as_operands, fake_child, fold_in, is_capturing, numbered_child
 
-_INT64_MAX = 2**63 - 1
+# The names that `name_dropouts` has given, until a forward pass finds each to be unique.
+_unchecked_names: set[str] = set()
 
 
 @torch.library.custom_op("philox::dropout", mutates_args=())
-def _dropout(x: Tensor, p: float, state: Tensor, first_row: int, rows: Tensor | None) -> Tensor:
+def _dropout(
+    x: Tensor, p: float, state: Tensor, origin: Sequence[int] | None, rows: Tensor | None
+) -> Tensor:
+    """With no `origin`, `x` is the whole. With one, its rows are dimension 0."""
     out = torch.empty_like(x)
-    row_shape = x.shape[1:]
-    # No value depends on how many rows the whole has.
-    options: Options = {"global_shape": (_INT64_MAX // max(math.prod(row_shape), 1), *row_shape)}
-    if rows is None:
-        options["origin"] = (first_row, *(0 for _ in row_shape))
+    if origin is None:
+        philox.dropout(state, x, p, out=out, advance=False)
+    elif rows is None:
+        drop_window(x, p, state, origin, out)
     elif rows.shape != x.shape[:1]:
-        raise ValueError(f"rows must have shape {tuple(x.shape[:1])}, not {tuple(rows.shape)}")
+        raise ValueError(
+            f"rows must have shape {tuple(x.shape[:1])}, not {tuple(rows.shape)}, "
+            "unless batch_dim names another dimension of x"
+        )
+    elif rows.device != x.device:
+        raise ValueError(f"rows is on {rows.device}, but x is on {x.device}")
     else:
-        options["indices"] = rows.contiguous()
-    options["out"], options["advance"] = out if out.ndim else out[None], False
-    philox.dropout(state, x, p, **options)
+        check_counts("rows", rows)
+        drop_rows(x, p, state, origin, rows, out)
     return out
 
 
 @_dropout.register_fake
-def _(x: Tensor, p: float, state: Tensor, first_row: int, rows: Tensor | None) -> Tensor:
+def _(
+    x: Tensor, p: float, state: Tensor, origin: Sequence[int] | None, rows: Tensor | None
+) -> Tensor:
+    if not x.is_meta:
+        check_meta_is_not_mixed(x=x, state=state, rows=rows)
     return torch.empty_like(x)
 
 
 def _remember_mask(ctx: Any, inputs: tuple[Any, ...], output: Tensor) -> None:
-    _, ctx.p, state, ctx.first_row, rows = inputs
+    _, ctx.p, state, ctx.origin, rows = inputs
     ctx.save_for_backward(state, rows)
 
 
 def _drop_gradient(ctx: Any, gradient: Tensor) -> tuple[Tensor | None, ...]:
+    check_no_forward_mode("dropout")
     state, rows = ctx.saved_tensors
-    return _dropout(gradient, ctx.p, state, ctx.first_row, rows), None, None, None, None
+    return _dropout(gradient, ctx.p, state, ctx.origin, rows), None, None, None, None
 
 
 _dropout.register_autograd(_drop_gradient, setup_context=_remember_mask)
+guard_vmap(_dropout, keys=[2, 4], advances=False)
 
 
-# An op, so that no compiled graph keeps the rank of the process that traced it.
-@torch.library.custom_op("philox::fold_in_rank", mutates_args=())
-def _fold_in_rank(state: Tensor, replicas: Sequence[int] | None) -> Tensor:
-    rank = dist.get_rank() if dist.is_available() and dist.is_initialized() else 0
-    if replicas is not None and rank not in replicas:
-        raise ValueError(f"replicas are the ranks {replicas}, but this is rank {rank}")
-    child: Tensor = philox.fold_in(state, rank if replicas is None else replicas.index(rank))
-    return child
+@torch.library.custom_op("philox::fold_in_step", mutates_args=())
+def _fold_in_step(state: Tensor, name: str, number: int, offset: Tensor | None) -> Tensor:
+    """The state of the layer `name` at a step. An op's checks run in compiled code too."""
+    if offset is None and is_capturing(state):
+        raise ValueError(
+            "step is an integer while a CUDA graph is being captured, so every replay would "
+            f"repeat its masks; make it a tensor on {state.device}, and update that in place"
+        )
+    if name in _unchecked_names:
+        _check_is_unique(name)
+    return numbered_child(philox.fold_in(state, name), "step", number, offset)
 
 
-@_fold_in_rank.register_fake
-def _(state: Tensor, replicas: Sequence[int] | None) -> Tensor:
-    return state.new_empty(3)
+@_fold_in_step.register_fake
+def _(state: Tensor, name: str, number: int, offset: Tensor | None) -> Tensor:
+    return fake_child(state, "step", offset)
+
+
+# The compiled graph may go on to count the step up in place.
+save_for_backward(_fold_in_step)
+
+
+def _check_is_unique(name: str) -> None:
+    """Layers that were named in separate calls meet only in the model that runs them."""
+    if (model := outermost_module()) is None:
+        return
+    paths = [path for path, x in model.named_modules() if isinstance(x, Dropout) and x.name == name]
+    if len(paths) > 1:
+        raise ValueError(
+            f"the layers {paths[0]} and {paths[1]} are both named {name!r}, and would share masks; "
+            "call name_dropouts on the whole model, or give each part its prefix"
+        )
+    _unchecked_names.discard(name)
 
 
 def _check_probability(p: float) -> None:
@@ -83,27 +124,67 @@ def _check_input(x: Tensor) -> None:
     check_tensor("x", x)
     if not x.is_floating_point():
         raise TypeError(f"x must have a floating-point dtype, but has {x.dtype}")
-    # A custom op would drop the tangent without a word.
-    if forward_ad._current_level >= 0:
-        raise NotImplementedError("philox's dropout has no forward-mode derivative")
+    check_no_forward_mode("dropout")
 
 
-def dropout_at(x: Tensor, p: float, state: Tensor, rows: int | Tensor = 0) -> Tensor:
+def _batch_dimension(x: Tensor, batch_dim: int | None, rows: int | Tensor) -> int:
+    if batch_dim is None:
+        # A tensor of rows is checked against dimension 0, and row 0 moves nothing.
+        if x.ndim > 2 and not isinstance(rows, Tensor) and rows != 0:
+            raise ValueError(
+                f"batch_dim must say which of the {x.ndim} dimensions of x rows counts along, or "
+                "ranks could share masks: 0 for (batch, sequence, ...), and 1 for "
+                "(sequence, batch, ...)"
+            )
+        return 0
+    if not isinstance(batch_dim, int) or not -x.ndim <= batch_dim < x.ndim:
+        raise ValueError(
+            f"batch_dim must be one of the {x.ndim} dimensions of x, not {batch_dim!r}"
+        )
+    return batch_dim % x.ndim
+
+
+def dropout_at(
+    x: Tensor,
+    p: float,
+    state: Tensor,
+    rows: int | Tensor = 0,
+    *,
+    batch_dim: int | None = None,
+    origin: Sequence[int] | None = None,
+) -> Tensor:
     """Dropout under the mask of `state`, which does not advance.
 
+    Whether an element is dropped depends on its global coordinates, and not on how
+    `x` is padded or sharded.
+
     Args:
-        x: Some rows of a global batch.
+        x: Some rows of a global batch, or a window of them.
         p: The chance that an element becomes 0. The others are divided by 1 - p.
         state: Use each only once; `fold_in` makes more.
         rows: The global number of the first row of `x`, or a tensor with that of each row.
+        batch_dim: The dimension that `rows` counts along; by default, 0. It must be given
+            if `x` has three or more dimensions and `rows` is an integer other than 0.
+        origin: Where a shard, such as part of a sequence, starts in each dimension of `x`.
+            Its entry for the batch dimension is added to `rows`.
     """
     _check_input(x)
     _check_probability(p)
     check_tensor("state", state)
-    check_number("rows", rows)
-    where = (0, rows) if isinstance(rows, Tensor) else (rows, None)
-    result: Tensor = _dropout(x, p, state, *where)
-    return result
+    if x.ndim == 0:
+        return dropout_at(x[None], p, state, rows, batch_dim=batch_dim, origin=origin)[0]
+    if not isinstance(rows, Tensor):
+        check_count("rows", rows)
+    dim = _batch_dimension(x, batch_dim, rows)
+    if origin is not None and not (isinstance(origin, Sequence) and len(origin) == x.ndim):
+        raise ValueError(f"origin must have an integer for each of the {x.ndim} dimensions of x")
+    start = [0] * x.ndim if origin is None else list(origin)
+    for entry in start:
+        check_count("origin", entry)
+    first_row, listed = (0, rows) if isinstance(rows, Tensor) else (rows, None)
+    start = [start[dim] + first_row, *start[:dim], *start[dim + 1 :]]
+    result: Tensor = _dropout(x.movedim(dim, 0) if dim else x, p, state, start, listed)
+    return result.movedim(0, dim) if dim else result
 
 
 def dropout(
@@ -125,8 +206,8 @@ def dropout(
     if not training or p == 0:
         return x
     _check_input(x)
-    state = torch.randint(_INT64_MAX, (3,), device=x.device)
-    return dropout_at(x, p, _fold_in_rank(state, replicas))
+    result: Tensor = _dropout(x, p, replica_state(x.device, replicas), None, None)
+    return result
 
 
 class Batch(NamedTuple):
@@ -134,7 +215,7 @@ class Batch(NamedTuple):
 
     Attributes:
         state: The run's one state, the same on every rank. It never changes.
-        step: The step's number. Under a CUDA graph it must be a tensor.
+        step: The step's number. Under a CUDA graph it must be a tensor on the device.
         rows: The global number of this process's first row, or a tensor with that of each row.
     """
 
@@ -149,8 +230,10 @@ class Dropout(nn.Module):
     `layer(x)` is `dropout(x)`.
 
     `layer(x, batch, call=0)` is the resumable form. Its mask depends only on
-    `batch`, the layer's name and `call`, so it survives a restart and a change
-    of world size. `call` numbers the uses of one layer within a forward pass.
+    `batch`, the layer's name, `call` and each element's global coordinates, so it
+    survives a restart and a change of world size or padding. `call` numbers the
+    uses of one layer within a forward pass. `batch_dim` and `origin` are those of
+    `dropout_at`.
     """
 
     def __init__(self, p: float = 0.5, *, replicas: Sequence[int] | None = None) -> None:
@@ -160,17 +243,27 @@ class Dropout(nn.Module):
         self.replicas = None if replicas is None else tuple(replicas)
         self.name: str | None = None
 
-    def forward(self, x: Tensor, batch: Batch | None = None, call: int | None = None) -> Tensor:
+    def forward(
+        self,
+        x: Tensor,
+        batch: Batch | None = None,
+        call: int | None = None,
+        *,
+        batch_dim: int | None = None,
+        origin: Sequence[int] | None = None,
+    ) -> Tensor:
         if batch is None or not self.training:
             return dropout(x, self.p, self.training, replicas=self.replicas)
         if call is None:
             raise TypeError("call must be given with batch: 0 for a layer's first use, then 1...")
         if self.name is None:
             raise ValueError("this layer has no name yet; call philox.torch.name_dropouts(model)")
-        check_number("step", batch.step)
-        check_number("call", call)
-        state = fold_in(fold_in(fold_in(batch.state, self.name), batch.step), call)
-        return dropout_at(x, self.p, state, batch.rows)
+        check_tensor("state", batch.state)
+        if not isinstance(call, Tensor):
+            check_count("call", call)
+        state = _fold_in_step(batch.state, self.name, *as_operands("step", batch.step))
+        state = fold_in(state, call)
+        return dropout_at(x, self.p, state, batch.rows, batch_dim=batch_dim, origin=origin)
 
     def extra_repr(self) -> str:
         return f"p={self.p}"
@@ -184,6 +277,7 @@ class Dropout(nn.Module):
 
 def name_dropouts(model: nn.Module, prefix: str = "") -> None:
     """Names each `Dropout` by its path. For part of a model, `prefix` is the part's path."""
-    for name, layer in model.named_modules(prefix=prefix):
+    for path, layer in model.named_modules():
         if isinstance(layer, Dropout):
-            layer.name = unwrapped(name)
+            layer.name = layer_name(model, path, prefix)
+            _unchecked_names.add(layer.name)

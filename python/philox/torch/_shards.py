@@ -1,28 +1,60 @@
 """Where the local shard of a DTensor lies in the whole."""
 
 import itertools
+import operator
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import torch
 from torch import Tensor
-from torch.distributed.tensor import DTensor, Replicate, distribute_tensor
+from torch.distributed.tensor import DTensor
+
+from philox._torch_internals import split_factor
+
+
+class _Cut(NamedTuple):
+    """A sharding by one dimension of the mesh: of each of `pieces` pieces, chunk `mine` is kept."""
+
+    chunks: int
+    mine: int
+    pieces: int
+
+
+def _cuts(tensor: DTensor, dim: int) -> list[_Cut]:
+    """The cuts of `dim`, in the order in which they were made.
+
+    That is the mesh's order, except that `fully_shard` cuts what tensor parallelism
+    has left, although its dimension of the mesh comes first. Its placement
+    says so by a split factor, which is the number of shards that it found.
+    """
+    mesh, cuts = tensor.device_mesh, list[_Cut]()
+    for mesh_dim, placement in reversed(list(enumerate(tensor.placements))):
+        if getattr(placement, "dim", None) not in (dim, dim - tensor.ndim):
+            continue
+        cut = _Cut(mesh.size(mesh_dim), mesh.get_local_rank(mesh_dim), split_factor(placement))
+        shards = list(itertools.accumulate((c.chunks for c in cuts), operator.mul, initial=1))
+        if cut.pieces in shards:
+            cuts.insert(shards.index(cut.pieces), cut._replace(pieces=1))
+        else:
+            cuts.insert(0, cut)
+    return cuts
+
+
+def _chunk(indices: Tensor, count: int, which: int) -> Tensor:
+    """As from `torch.chunk`, which makes all chunks but the last ones full."""
+    size = -(-len(indices) // count)
+    return indices[which * size : (which + 1) * size]
 
 
 def _runs(tensor: DTensor, dim: int) -> list[tuple[slice, int]]:
     """The stretches of the shard along `dim`, each with its start in the whole."""
-    size, local_size = tensor.shape[dim], tensor.to_local().shape[dim]
-    placements = [
-        placement if getattr(placement, "dim", None) in (dim, dim - tensor.ndim) else Replicate()
-        for placement in tensor.placements
-    ]
-    if all(placement.is_replicate() for placement in placements):
+    if not (cuts := _cuts(tensor, dim)):
         return [(slice(None), 0)]
-    # Sharding the indices themselves follows torch's rules for uneven, nested
-    # and strided shards. With no source rank, nothing is communicated.
-    shape = [size if d == dim else 1 for d in range(tensor.ndim)]
-    every = torch.arange(size, device=tensor.device).view(shape)
-    mine = distribute_tensor(every, tensor.device_mesh, placements, src_data_rank=None)
-    indices = mine.to_local().flatten()
+    indices = torch.arange(tensor.shape[dim], device="cpu")
+    for chunks, mine, pieces in cuts:
+        parts = [_chunk(_chunk(indices, pieces, i), chunks, mine) for i in range(pieces)]
+        indices = torch.cat(parts)
+    local_size = tensor.to_local().shape[dim]
     if len(indices) != local_size:
         raise ValueError(
             f"tensor has {local_size} local entries in dimension {dim}, "

@@ -9,10 +9,15 @@ from torch.types import Device
 
 import philox
 from philox._state_io import host_copy
+from philox._torch_internals import save_for_backward
 from philox._types import State
-
-# What torch.compile, checkpoint wrappers and FSDP insert into a module's path.
-_WRAPPERS = {"_orig_mod", "_checkpoint_wrapped_module", "_fsdp_wrapped_module"}
+from philox.torch._checks import (
+    check_count,
+    check_counts,
+    check_meta_is_not_mixed,
+    check_tensor,
+    guard_vmap,
+)
 
 
 def as_state(state: State, device: Device = None) -> Tensor:
@@ -25,49 +30,62 @@ def seed(seed: SupportsIndex | str | bytes, device: Device = None) -> Tensor:
     return as_state(philox.seed(seed), device)
 
 
-def unwrapped(name: str) -> str:
-    """The name that a parameter or layer has in the plain model."""
-    return ".".join(part for part in name.split(".") if part not in _WRAPPERS)
+def as_operands(name: str, value: int | Tensor) -> tuple[int, Tensor | None]:
+    """A child's number as the arguments `number` and `offset` of an op, which adds them."""
+    if isinstance(value, Tensor):
+        return 0, value
+    check_count(name, value)
+    if value >= 2**64:
+        raise ValueError(f"{name} must be below 2**64, but is {value}")
+    # An op's integers are signed.
+    return value - 2**64 if value >= 2**63 else value, None
 
 
-def check_tensor(name: str, value: object) -> None:
-    """A custom op would raise a RuntimeError that quotes its schema."""
-    if not isinstance(value, Tensor):
-        raise TypeError(f"{name} must be a torch.Tensor, but is a {type(value).__name__}")
+def is_capturing(state: Tensor) -> bool:
+    """Whether work on `state` is being recorded in a CUDA graph."""
+    return state.is_cuda and torch.cuda.is_current_stream_capturing()
 
 
-def check_number(name: str, value: object) -> None:
-    """For a count that may be a tensor, which is not looked into."""
-    if isinstance(value, float | str) or value is None:
-        raise TypeError(f"{name} must be an integer, but is {value!r}")
-    if isinstance(value, int) and value < 0:
-        raise ValueError(f"{name} must be at least 0, but is {value}")
-
-
-def refuse_recomputation() -> None:
-    """For ops that advance a state, which a second run would find already advanced."""
-    if torch._C._current_graph_task_id() != -1:
+def numbered_child(state: Tensor, name: str, number: int, offset: Tensor | None) -> Tensor:
+    """For an op's kernel: the child that `as_operands` gave the number of."""
+    child: Tensor = philox.fold_in(state, number % 2**64)
+    if offset is None:
+        return child
+    if offset.numel() != 1:
+        raise TypeError(f"{name} must be one int32 or int64, but is {offset!r}")
+    if offset.is_cpu and is_capturing(state):
         raise ValueError(
-            "state cannot advance during the backward pass, where activation checkpointing would "
-            "draw other numbers than forward did; split outside the checkpointed function, and "
-            "pass advance=False inside it"
+            f"{name} is on the CPU while a CUDA graph is being captured, so every replay would "
+            f"repeat its numbers; keep it on {state.device}"
         )
+    check_counts(name, offset)
+    # Child i differs from child 0 only by i in its key.
+    child.view(torch.int64)[2:].add_(offset.reshape(()))
+    return child
+
+
+def fake_child(state: Tensor, name: str, offset: Tensor | None) -> Tensor:
+    """For an op's fake kernel, in place of `numbered_child`."""
+    if not state.is_meta:
+        check_meta_is_not_mixed(state=state, **{name: offset})
+    return state.new_empty(3)
 
 
 @torch.library.custom_op("philox::fold_in", mutates_args=())
 def _fold_in(state: Tensor, name: str | None, number: int, offset: Tensor | None) -> Tensor:
-    child: Tensor = philox.fold_in(state, number % 2**64 if name is None else name)
-    if offset is not None:
-        if offset.dtype not in (torch.int32, torch.int64) or offset.numel() != 1:
-            raise TypeError(f"data must be one int32 or int64, but is {offset!r}")
-        # Child i differs from child 0 only by i in its key.
-        child.view(torch.int64)[2:].add_(offset.reshape(()))
+    if name is None:
+        return numbered_child(state, "data", number, offset)
+    child: Tensor = philox.fold_in(state, name)
     return child
 
 
 @_fold_in.register_fake
 def _(state: Tensor, name: str | None, number: int, offset: Tensor | None) -> Tensor:
-    return state.new_empty(3)
+    return fake_child(state, "data", offset)
+
+
+# The compiled graph may go on to change the tensors that the child came from.
+save_for_backward(_fold_in)
 
 
 def fold_in(state: Tensor, data: int | str | Tensor) -> Tensor:
@@ -76,20 +94,13 @@ def fold_in(state: Tensor, data: int | str | Tensor) -> Tensor:
     child: Tensor
     if isinstance(data, str):
         child = _fold_in(state, data, 0, None)
-    elif isinstance(data, Tensor):
-        child = _fold_in(state, None, 0, data)
     else:
-        check_number("data", data)
-        if data >= 2**64:
-            raise ValueError(f"data must be below 2**64, but is {data}")
-        # An op's integers are signed.
-        child = _fold_in(state, None, data - 2**64 if data >= 2**63 else data, None)
+        child = _fold_in(state, None, *as_operands("data", data))
     return child
 
 
 @torch.library.custom_op("philox::split", mutates_args=("state",))
 def _split(state: Tensor, count: int) -> Tensor:
-    refuse_recomputation()
     children: Tensor = philox.split(state, count)
     return children
 
@@ -99,9 +110,13 @@ def _(state: Tensor, count: int) -> Tensor:
     return state.new_empty(count, 3)
 
 
+guard_vmap(_split, keys=[0], advances=True)
+
+
 def split(state: Tensor, count: int = 2) -> Tensor:
     """`philox.split`."""
     check_tensor("state", state)
-    check_number("count", count)
+    if not isinstance(count, Tensor):
+        check_count("count", count)
     children: Tensor = _split(state, count)
     return children

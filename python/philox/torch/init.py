@@ -2,11 +2,17 @@
 
     root = philox.seed(42)
     for name, parameter in model.named_parameters():
-        philox.torch.init.normal_(parameter, root, name, std=0.02)
+        if parameter.ndim > 1:  # Weight matrices and embeddings.
+            philox.torch.init.normal_(parameter, root, name, std=0.02)
+        elif "bias" in name:
+            torch.nn.init.zeros_(parameter)
 
-They are those of `torch.nn.init`, with two more arguments. The values come from
-`fold_in(root, name)`, so they depend on no other parameter, and `root` does not
-advance. Of a DTensor each process fills its own shard, with no communication.
+Other parameters, such as a LayerNorm's weight, keep their layer's constant.
+
+The initializers are those of `torch.nn.init`, with two more arguments. The values
+come from `fold_in(root, name)`, so they depend on no other parameter, and `root`
+does not advance. Of a DTensor each process fills its own shard, with no
+communication.
 """
 
 import math
@@ -19,8 +25,9 @@ from torch import Tensor
 import philox
 from philox._state_io import host_copy
 from philox._types import State
+from philox.torch._checks import check_tensor
+from philox.torch._names import parameter_name
 from philox.torch._shards import windows
-from philox.torch._states import check_tensor, unwrapped
 
 __all__ = [
     "fill_",
@@ -43,7 +50,7 @@ def fill_(
     check_tensor("tensor", tensor)
     if not isinstance(name, str):
         raise TypeError(f"name must be the parameter's name, but is {name!r}")
-    state = philox.fold_in(host_copy("root", root), unwrapped(name))
+    state = philox.fold_in(host_copy("root", root), parameter_name(tensor, name))
     with torch.no_grad():
         for part, origin in windows(tensor):
             distribution(
@@ -95,10 +102,20 @@ def trunc_normal_(
     name: str,
     mean: float = 0.0,
     std: float = 1.0,
-    a: float = -2.0,
-    b: float = 2.0,
+    a: float | None = None,
+    b: float | None = None,
 ) -> Tensor:
-    """A normal, given that it lies in [a, b]."""
+    """A normal, given that it lies in [a, b].
+
+    As in torch, the bounds are values and not multiples of `std`, and are -2 and
+    2 by default. A `mean` that is not inside a default bound is refused.
+    """
+    if (a is None and mean <= -2) or (b is None and mean >= 2):
+        raise ValueError(
+            f"mean is {mean}, but a and b are -2 and 2 by default, whatever mean and std are; "
+            "give a and b"
+        )
+    a, b = -2.0 if a is None else a, 2.0 if b is None else b
     return fill_(tensor, root, name, _truncated_normal, loc=mean, scale=std, low=a, high=b)
 
 
