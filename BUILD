@@ -9,12 +9,17 @@ alias(
 
 alias(
     name = "cpu",
-    actual = "//kernels/cpu",
+    actual = "//kernels:cpu",
 )
 
 alias(
     name = "cuda",
-    actual = "//kernels/cuda",
+    actual = "//kernels:cuda",
+)
+
+alias(
+    name = "run",
+    actual = "//kernels:run",
 )
 
 alias(
@@ -27,5 +32,8 @@ exports_files(
         "README.md",
         "pyproject.toml",
     ] + glob(["docs/*.md"]),
-    visibility = ["//tests:__subpackages__"],
+    visibility = [
+        "//tests:__subpackages__",
+        "//tools:__pkg__",
+    ],
 )

@@ -33,10 +33,13 @@ target_include_directories(philox_core INTERFACE
   "$<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include>"
   "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
 
-philox_library(kernels kernels/*.cc)
+philox_library(kernels kernels/*.cc kernels/plan/*.cc kernels/registry/*.cc kernels/ops/*/schema.cc
+  EXCLUDE family)
+philox_add_families(philox_kernels kernels/registry/family.cc)
 target_link_libraries(philox_kernels PUBLIC philox::core Threads::Threads)
 
-philox_library(cpu kernels/cpu/*.cc)
+philox_library(cpu kernels/cpu/*.cc kernels/cpu/internal/*.cc kernels/ops/*/cpu.cc EXCLUDE family)
+philox_add_families(philox_cpu kernels/cpu/internal/family.cc)
 target_compile_options(philox_cpu PRIVATE -ffp-contract=off -fstack-clash-protection -Wno-psabi)
 target_link_libraries(philox_cpu PUBLIC philox::kernels PRIVATE hwy::hwy ${CMAKE_DL_LIBS})
 
@@ -46,7 +49,14 @@ target_link_libraries(philox_state_io PUBLIC philox::core)
 
 if(PHILOX_CUDA)
   include(cmake/cuda.cmake)
+  add_library(philox_run INTERFACE)
+  philox_export(run)
+  target_link_libraries(philox_run INTERFACE philox::cpu philox::cuda)
+else()
+  philox_library(run kernels/cuda/no_cuda.cc)
+  target_link_libraries(philox_run PUBLIC philox::cpu)
 endif()
+
 if(PHILOX_COMMAND)
   include(cmake/command.cmake)
 endif()

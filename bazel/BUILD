@@ -16,4 +16,7 @@ config_setting(
     visibility = ["//visibility:public"],
 )
 
-exports_files(["run_python.sh"])
+exports_files([
+    "compile_cuda.sh",
+    "run_python.sh",
+])

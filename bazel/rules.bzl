@@ -31,11 +31,18 @@ def _cuda_object_impl(ctx):
     args.add_all(depset(transitive = [context.includes, context.quote_includes]), format_each = "-I%s")
     args.add_all(context.system_includes, before_each = "-isystem")
     args.add_all(["-x", "cu", "-c", ctx.file.src, "-o", output])
+
+    # Bazel is told which headers the file did not include, so that editing one of
+    # those does not compile it again.
+    headers = ctx.actions.args().use_param_file("%s", use_always = True).set_param_file_format("multiline")
+    headers.add_all(context.headers)
+    unused = ctx.actions.declare_file(ctx.label.name + ".unused")
     ctx.actions.run(
-        executable = NVCC,
-        arguments = [args],
+        executable = ctx.file._compile,
+        arguments = [headers, unused.path, NVCC, args],
         inputs = depset([ctx.file.src], transitive = [context.headers]),
-        outputs = [output],
+        outputs = [output, unused],
+        unused_inputs_list = unused,
         mnemonic = "CudaCompile",
         progress_message = "Compiling %{label}",
         use_default_shell_env = True,
@@ -48,6 +55,7 @@ _cuda_object = rule(
         "deps": attr.label_list(providers = [CcInfo]),
         "flags": attr.string_list(),
         "src": attr.label(allow_single_file = [".cc", ".cu"]),
+        "_compile": attr.label(default = Label("//bazel:compile_cuda.sh"), allow_single_file = True),
     },
 )
 
@@ -62,13 +70,13 @@ def cuda_object(name, src, deps, nvcc_flags = [], testonly = False):
     )
 
 def _build(native_rule, name, srcs = [], deps = [], copts = [], nvcc_flags = [], **kwargs):
-    cuda_srcs = [src for src in srcs if src.endswith(".cu")]
-    objects = ["%s_%s" % (name, src.replace(".", "_")) for src in cuda_srcs]
+    cuda_srcs = [src for src in srcs if src.endswith(".cu")] if type(srcs) == "list" else []
+    objects = ["%s_%s" % (name, src.replace(".", "_").replace("/", "_")) for src in cuda_srcs]
     for object_name, src in zip(objects, cuda_srcs):
         cuda_object(object_name, src, deps, nvcc_flags, kwargs.get("testonly", False))
     native_rule(
         name = name,
-        srcs = [src for src in srcs if src not in cuda_srcs] + objects,
+        srcs = [src for src in srcs if src not in cuda_srcs] + objects if objects else srcs,
         deps = deps + ([_CUDA_RUNTIME] if objects else []),
         copts = _COPTS + copts,
         **kwargs
@@ -94,7 +102,7 @@ def philox_example(name, src, deps, is_test = True):
       deps: what it needs besides the CUDA library.
       is_test: whether running it with no arguments is a test.
     """
-    cuda = [Label("//kernels/cuda")]
+    cuda = [Label("//kernels:cuda")]
     cuda_object(name + "_with_cuda", src, deps + cuda)
     (cc_test if is_test else cc_binary)(
         name = name,

@@ -5,8 +5,8 @@ philox_library(
     srcs = ["rows.cc"],
     hdrs = ["rows.h"],
     deps = [
-        "//cli:parse",
-        "//kernels/cpu",
+        "//kernels:cpu",
+        "//text",
         "@benchmark",
     ],
 )
@@ -20,7 +20,7 @@ philox_binary(
     ],
     deps = [
         ":rows",
-        "//kernels/cpu",
+        "//kernels:cpu",
     ],
 )
 
@@ -43,7 +43,7 @@ philox_library(
     hdrs = ["cuda_timing.h"],
     deps = [
         ":rows",
-        "//kernels/cuda",
+        "//kernels:cuda",
     ],
 )
 

@@ -19,10 +19,8 @@ void RegisterOurs(const Row& row, const Arena& arena, const std::string& device,
                   const std::string& who, cpu::Options options) {
   Register(row.Name(device, who), row.Bytes(), [=] {
     const Call call = MakeCall(row, arena);
-    return TimeOnCpu([&] {
-      internal::FillOnCpu(call.Erase(), call.state, call.out, call.where,
-                          options, nullptr);
-    });
+    const CpuTarget target(options);
+    return TimeOnCpu([&] { call.RunOn(target); });
   });
 }
 
@@ -59,15 +57,8 @@ void RegisterAll(const Arena& arena) {
       Register(op.row.Name("cpu", "philox " + std::string(NameOf(set))),
                op.bytes, [=] {
                  UploadOpInput(op.row.elements, arena);
-                 const auto state = internal::StateInput::Of(
-                     HostState(arena.state).words, true);
-                 return TimeOnCpu([&] {
-                   std::visit(
-                       [&](const auto& any) {
-                         internal::FillOnCpu(any, state, op.out, {}, {1, set});
-                       },
-                       op.op);
-                 });
+                 const CpuTarget target({1, set});
+                 return TimeOnCpu([&] { op.call.RunOn(target); });
                });
     }
   }

@@ -21,6 +21,15 @@ char* Allocate(uint64_t bytes) {
   return static_cast<char*>(memory);
 }
 
+// A function that does what cuda::Fill does, with a state in device memory.
+auto OnGpu(Call call) {
+  call.state = call.state.OnDevice();
+  return [call] {
+    internal::RunOnCuda({call.arguments, call.state, call.out, call.where},
+                        {reinterpret_cast<uintptr_t>(TheStream())});
+  };
+}
+
 void RegisterAll() {
   const Arena arena = {Allocate(kArenaBytes), Allocate(kArenaBytes),
                        reinterpret_cast<uint64_t*>(Allocate(48)),
@@ -37,24 +46,14 @@ void RegisterAll() {
     rows.push_back(row);
   }
   for (const Row& row : rows) {
-    RegisterOnGpu(row, row.Bytes(), "philox", [=] {
-      return [call = MakeCall(row, arena)] {
-        internal::FillOnDevice(call.Erase(), {call.state}, call.out, call.where,
-                               TheStream());
-      };
-    });
+    RegisterOnGpu(row, row.Bytes(), "philox",
+                  [=] { return OnGpu(MakeCall(row, arena)); });
     RegisterCudaPeers(row, arena);
   }
   for (const OpRow& op : OpRows(1 << 26, arena)) {
     RegisterOnGpu(op.row, op.bytes, "philox", [=] {
       UploadOpInput(op.row.elements, arena);
-      return [=, state = cuda::Stateful(cuda::DeviceState{arena.state})] {
-        std::visit(
-            [&](const auto& any) {
-              internal::FillOnDevice(any, state, op.out, {}, TheStream());
-            },
-            op.op);
-      };
+      return OnGpu(op.call);
     });
   }
   // The limit for the ops that read as much as they write.

@@ -6,8 +6,8 @@
 #include <sstream>
 
 #include "benchmark/benchmark.h"
-#include "cli/parse.h"
 #include "philox/kernels/cpu/fill.h"
+#include "text/job.h"
 
 namespace philox::bench {
 namespace {
@@ -48,13 +48,12 @@ constexpr const char* kLayouts[] = {
 
 }  // namespace
 
-RuntimeDistribution Row::Distribution() const {
-  const auto [name, dtype, settings] = cli::ParseLabel(fill);
-  return cli::ParseDistribution(FindInCatalog(name, dtype), settings);
+Arguments Row::Distribution() const {
+  return text::ParseDistribution(text::ParseLabel(fill));
 }
 
 uint64_t Row::Bytes() const {
-  return elements * Distribution().type().value.size;
+  return elements * Distribution().schema().value.size;
 }
 
 std::string Row::Name(const std::string& device, const std::string& who) const {
@@ -63,13 +62,11 @@ std::string Row::Name(const std::string& device, const std::string& who) const {
 }
 
 Call MakeCall(const Row& row, const Arena& arena) {
-  using internal::StateInput;
   Call call = {row.Distribution(),
-               {},
                StateInput::Of(HostState(arena.state).words, true),
                {arena.out, row.elements, {}},
                {}};
-  const Descriptor& type = call.distribution.type();
+  const Schema& type = call.arguments.schema();
   std::istringstream words(row.layout);
   std::string layout;
   uint64_t length = 1;
@@ -105,16 +102,16 @@ Call MakeCall(const Row& row, const Arena& arena) {
         HostStates(reinterpret_cast<State*>(arena.input), rows).words, true);
   } else if (layout == "arrays") {
     // As long as the output, and holding the first parameter's value.
-    const ParameterInfo& first = type.parameters.at(0);
-    const auto* value = static_cast<const char*>(call.Erase().scalars);
+    const Argument& first = type.arguments.at(0);
+    const auto* value = static_cast<const char*>(call.arguments.scalars());
     VisitDType(first.type.dtype, [&](auto zero) {
       using T = decltype(zero);
       if constexpr (std::is_floating_point_v<T>) {
         upload(std::vector(row.elements,
-                           internal::Unerase<T>(value + first.offset)));
+                           internal::FromBytes<T>(value + first.offset)));
       }
     });
-    call.arrays[0] = AnyView{arena.input, row.elements, {}};
+    call.arguments.Set(0, AnyView{arena.input, row.elements, {}});
   }
   return call;
 }
@@ -154,32 +151,33 @@ std::vector<OpRow> OpRows(uint64_t elements, const Arena& arena) {
     return View<const decltype(zero)>(
         reinterpret_cast<decltype(zero)*>(arena.input), shape);
   };
-  const auto row = [&](const char* fill, uint64_t bytes_each, const AnyOp& op,
+  const auto row = [&](const char* fill, uint64_t bytes_each, const auto& op,
                        const Shape& shape) {
     return OpRow{{fill, "contiguous", elements},
                  elements * bytes_each,
-                 op,
-                 {arena.out, shape, {}}};
+                 {ArgumentsOf(op),
+                  StateInput::Of(HostState(arena.state).words, true),
+                  {arena.out, shape, {}},
+                  {}}};
   };
   const uint64_t vocabulary = std::min<uint64_t>(elements, 131072);
   const uint64_t batch = std::min<uint64_t>(elements / vocabulary, 256);
   OpRow categorical = row(
       "categorical float32", 4,
-      Categorical<float>::FromLogits(view(0.f, {batch, vocabulary})).Erase(),
-      batch);
+      Categorical<float>::FromLogits(view(0.f, {batch, vocabulary})), batch);
   categorical.row.elements = batch * vocabulary;
   categorical.bytes = batch * vocabulary * 4;
   return {
-      row("permutation int64", 8, Permutation{elements}.Erase(), elements),
-      row("dirichlet float32", 4, Dirichlet<float>{view(0.f, 8)}.Erase(),
+      row("permutation int64", 8, Permutation{elements}, elements),
+      row("dirichlet float32", 4, Dirichlet<float>{view(0.f, 8)},
           {elements / 8, 8}),
       categorical,
       row("dropout bfloat16", 4,
-          Dropout<BFloat16>{view(BFloat16{}, elements), 0.1}.Erase(), elements),
-      row("dropout float32", 8,
-          Dropout<float>{view(0.f, elements), 0.1}.Erase(), elements),
+          Dropout<BFloat16>{view(BFloat16{}, elements), 0.1}, elements),
+      row("dropout float32", 8, Dropout<float>{view(0.f, elements), 0.1},
+          elements),
       row("stochastic_round bfloat16", 6,
-          StochasticRound<BFloat16>{view(0.f, elements)}.Erase(), elements),
+          StochasticRound<BFloat16>{view(0.f, elements)}, elements),
   };
 }
 

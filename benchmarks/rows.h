@@ -12,11 +12,7 @@
 #include <string>
 #include <vector>
 
-#include "philox/kernels/ops.h"
-#include "philox/kernels/per_element.h"
-#include "philox/kernels/placement.h"
-#include "philox/kernels/runtime_distribution.h"
-#include "philox/kernels/state_input.h"
+#include "philox/kernels/run.h"
 
 namespace philox::bench {
 
@@ -25,7 +21,7 @@ struct Row {
   std::string layout;
   uint64_t elements;
 
-  RuntimeDistribution Distribution() const;
+  Arguments Distribution() const;
   uint64_t Bytes() const;
   std::string Name(const std::string& device, const std::string& who) const;
 };
@@ -41,13 +37,14 @@ struct Arena {
 
 // The arguments of a row's fill.
 struct Call {
-  RuntimeDistribution distribution;
-  ParameterArrays arrays;
-  internal::StateInput state;
+  Arguments arguments;
+  StateInput state;
   AnyView out;
   Placement where;
 
-  AnyDistribution Erase() const { return distribution.Erase(&arrays); }
+  void RunOn(const Target& target) const {
+    Run(arguments, state, out, target, where);
+  }
 };
 Call MakeCall(const Row& row, const Arena& arena);
 
@@ -65,8 +62,7 @@ inline std::vector<Row> CpuSizeRows() {
 struct OpRow {
   Row row;
   uint64_t bytes;  // Written; read too for a map; only read for a categorical.
-  AnyOp op;
-  AnyView out;
+  Call call;
 };
 // The ops on `elements`, a power of two, of what UploadOpInput writes.
 std::vector<OpRow> OpRows(uint64_t elements, const Arena& arena);

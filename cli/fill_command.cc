@@ -15,19 +15,20 @@
 #include <vector>
 
 #include "cli/commands.h"
-#include "cli/device.h"
-#include "cli/hash.h"
+#include "cli/flags.h"
 #include "cli/interrupt.h"
-#include "cli/menu.h"
 #include "cli/npy.h"
-#include "cli/parse.h"
 #include "cli/progress.h"
 #include "cli/standard_streams.h"
 #include "cli/state_file.h"
+#include "conformance/hash.h"
 #include "philox/kernels/refuse.h"
+#include "philox/kernels/run.h"
 #include "philox/state_io/atomic_file.h"
 #include "philox/state_io/checkpoint_update.h"
 #include "philox/state_io/writer_lock.h"
+#include "text/job.h"
+#include "text/parse.h"
 
 namespace philox::cli {
 namespace {
@@ -37,7 +38,7 @@ struct FillFlags {
   StateFile state;
   std::optional<std::string> shape;
   std::string dtype;
-  std::map<std::string, std::optional<std::string>> parameters;
+  ArgumentFlags arguments;
   std::string device = "cpu";
   int threads = 0;
   std::optional<std::string> out;
@@ -46,32 +47,33 @@ struct FillFlags {
 // NumPy's limit, and what keeps a .npy header short.
 constexpr size_t kMaxNpyRank = 32;
 
-// As in NumPy, a Dirichlet draw adds a dimension, and a permutation is whole
-// unless a size is given.
-std::vector<uint64_t> ShapeOf(const Recipe& recipe,
+// Outputs are made in parts of this size, which bounds the memory used.
+constexpr size_t kPartBytes = size_t{16} << 20;
+
+// --shape counts rows, so as in NumPy, a Dirichlet draw adds a dimension.
+std::vector<uint64_t> ShapeOf(const text::Job& job,
                               const std::optional<std::string>& flag) {
+  const ShapeRule& rule = job.arguments().schema().shape;
   if (!flag) {
-    const auto* permutation = std::get_if<AnyPermutation>(&recipe.op);
-    if (permutation == nullptr) internal::Refuse("--shape is required");
-    return {permutation->n};
+    if (rule.takes_size && rule.default_size == nullptr)
+      Refuse("--shape is required");
+    const Shape shape = job.arguments().OutputShape();
+    return {shape.begin(), shape.end()};
   }
-  std::vector<uint64_t> shape = ParseShape("--shape", *flag);
-  if (std::holds_alternative<AnyDirichlet>(recipe.op)) {
-    shape.push_back(recipe.row_size);
-  }
+  std::vector<uint64_t> shape = text::ParseShape("--shape", *flag);
+  if (rule.event_size != nullptr || !rule.takes_size)
+    shape.push_back(job.row_size());
   return shape;
 }
 
 uint64_t CountElements(const std::vector<uint64_t>& shape, size_t value_size) {
   if (shape.size() > kMaxNpyRank) {
-    internal::Refuse("--shape has ", shape.size(), " sizes; the limit is ",
-                     kMaxNpyRank);
+    Refuse("--shape has ", shape.size(), " sizes; the limit is ", kMaxNpyRank);
   }
   int64_t bytes = static_cast<int64_t>(value_size);
   for (const uint64_t extent : shape) {
     if (__builtin_mul_overflow(bytes, std::max<uint64_t>(extent, 1), &bytes)) {
-      internal::Refuse(
-          "the array would take 2^63 bytes or more; give a smaller --shape");
+      Refuse("the array would take 2^63 bytes or more; give a smaller --shape");
     }
   }
   const bool empty = std::count(shape.begin(), shape.end(), 0) != 0;
@@ -85,21 +87,29 @@ struct Result {
 };
 
 // Makes the array part by part. `file` may be null.
-Result Generate(const Recipe& recipe, const State& state, uint64_t total_rows,
-                Device& device, internal::AtomicFile* file) {
+Result Generate(const text::Job& job, const State& state, uint64_t total_rows,
+                const Target& target, bool on_cpu, AtomicFile* file) {
   const uint64_t rows_per_part =
-      kPartBytes / (recipe.row_size * recipe.value.size);
-  Hash hash;
+      std::min(total_rows, kPartBytes / job.BytesOf(1));
+  const std::shared_ptr<void> out = target.Allocate(job.BytesOf(rows_per_part));
+  std::vector<char> copy(on_cpu ? 0 : job.BytesOf(rows_per_part));
+  // A GPU's first launch also loads the kernel, which is no part of its speed.
+  if (!on_cpu) job.Fill(state, {total_rows, 0, rows_per_part}, out.get());
+
+  conformance::Hash hash;
   ProgressBar progress;
   double fill_seconds = 0;
   for (uint64_t done = 0; done < total_rows;) {
     CheckForInterrupt();
-    const Rows rows = {total_rows, done,
-                       std::min(total_rows - done, rows_per_part)};
-    const Device::Part part = device.Fill(recipe, state, rows);
-    fill_seconds += part.seconds;
-    hash.Add(part.values, rows.Bytes(recipe), recipe.value);
-    if (file != nullptr) file->Write(part.values, rows.Bytes(recipe));
+    const text::Rows rows = {total_rows, done,
+                             std::min(total_rows - done, rows_per_part)};
+    fill_seconds +=
+        target.SecondsFor([&] { job.Fill(state, rows, out.get()); });
+    const size_t bytes = job.BytesOf(rows.count);
+    if (!on_cpu) target.Copy(out.get(), bytes, copy.data());
+    const void* const values = on_cpu ? out.get() : copy.data();
+    hash.Add(values, bytes, job.arguments().schema().value);
+    if (file != nullptr) file->Write(values, bytes);
     done += rows.count;
     progress.Show(static_cast<double>(done) / static_cast<double>(total_rows));
   }
@@ -109,17 +119,15 @@ Result Generate(const Recipe& recipe, const State& state, uint64_t total_rows,
 
 // Call this once the state is staged, so that its draft and lock are seen too.
 void CheckHoldsNoState(const std::string& out) {
-  if (internal::IsCheckpointFile(out) ||
-      internal::WriterLock::IsHeldByThisThread(out)) {
-    internal::Refuse(
-        "--out ", out,
-        " is a state file, or the lock of one; choose another name");
+  if (IsCheckpointFile(out) || WriterLock::IsHeldByThisThread(out)) {
+    Refuse("--out ", out,
+           " is a state file, or the lock of one; choose another name");
   }
 }
 
 // The output goes first, so that a run that fails can be repeated.
-void Commit(std::optional<internal::AtomicFile>& output,
-            std::optional<internal::CheckpointUpdate>& state) {
+void Commit(std::optional<AtomicFile>& output,
+            std::optional<CheckpointUpdate>& state) {
   if (state) state->CheckNoOtherWriter();
   if (output) output->Commit();
   try {
@@ -131,31 +139,37 @@ void Commit(std::optional<internal::AtomicFile>& output,
   }
 }
 
-void RunFill(const MenuItem& item, const FillFlags& flags) {
+void RunFill(const Schema& usual, const FillFlags& flags) {
   if (!flags.seed && flags.state.path.empty()) {
-    internal::Refuse("fill needs --seed or --state");
+    Refuse("fill needs --seed or --state");
   }
-  Settings settings;
-  for (const auto& [name, text] : flags.parameters) {
-    if (text) settings[name] = *text;
+  const DType dtype = text::ParseDType("--dtype", flags.dtype);
+  if (!usual.dtypes.Has(dtype)) {
+    Refuse(usual.name, ": --dtype must be one of ", usual.dtypes.Names(),
+           ", but is ", NameOf(dtype));
   }
-  const Recipe recipe =
-      CheckedRecipe(item, ParseDType("--dtype", flags.dtype), settings);
-  const ElementType& element = recipe.value;
-  const std::vector<uint64_t> shape = ShapeOf(recipe, flags.shape);
+  const Schema schema = flags.arguments.Rename(usual.WithDType(dtype));
+  const CpuTarget cpu({flags.threads});
+  const text::Job checked(schema, flags.arguments.Given(), cpu);
+  checked.arguments().Check();
+  const ElementType& element = schema.value;
+  const std::vector<uint64_t> shape = ShapeOf(checked, flags.shape);
   const uint64_t size = CountElements(shape, element.size);
-  const uint64_t rows = size / recipe.row_size;
+  const uint64_t rows = size / checked.row_size();
   // An empty part of the array has all the checks and the cost of the whole.
-  const Uint128 blocks =
-      OpenCpu({})->Fill(recipe, State(), {rows, 0, 0}).next.counter;
-  const std::unique_ptr<Device> device =
-      flags.device == "cuda" ? OpenCuda() : OpenCpu({flags.threads});
+  const Uint128 blocks = checked.Fill(State(), {rows, 0, 0}, nullptr).counter;
+
+  const bool on_cpu = flags.device == "cpu";
+  const std::unique_ptr<Target> gpu = on_cpu ? nullptr : cuda::MakeTarget(0);
+  const Target& target = on_cpu ? static_cast<const Target&>(cpu) : *gpu;
+  const std::string device = target.Describe();
+  const text::Job job(schema, flags.arguments.Given(), target);
 
   // Whatever can fail comes before the output and the state are put in place.
-  std::optional<internal::CheckpointUpdate> update;
+  std::optional<CheckpointUpdate> update;
   State start;
   if (flags.seed) {
-    start = ParseSeed("--seed", *flags.seed);
+    start = text::ParseSeed("--seed", *flags.seed);
   } else {
     update.emplace(flags.state.path, /*create=*/false,
                    WaitingFor(flags.state.path));
@@ -165,7 +179,7 @@ void RunFill(const MenuItem& item, const FillFlags& flags) {
   }
   DeferInterrupts();
   const bool to_stdout = flags.out && IsStandardOutput(*flags.out);
-  std::optional<internal::AtomicFile> file;
+  std::optional<AtomicFile> file;
   if (flags.out) {
     CheckHoldsNoState(*flags.out);
     if (to_stdout) {
@@ -178,7 +192,7 @@ void RunFill(const MenuItem& item, const FillFlags& flags) {
     file->Write(header.data(), header.size());
   }
   const Result result =
-      Generate(recipe, start, rows, *device, file ? &*file : nullptr);
+      Generate(job, start, rows, target, on_cpu, file ? &*file : nullptr);
   const double gigabytes = static_cast<double>(size * element.size) / 1e9;
   std::fprintf(to_stdout ? stderr : stdout,
                "values  %" PRIu64
@@ -187,9 +201,8 @@ void RunFill(const MenuItem& item, const FillFlags& flags) {
                "device  %s\n"
                "speed   %.2f GB/s to generate; %.3f s in all\n"
                "xxh3    %s\n",
-               size, std::string(NameOf(element.dtype)).c_str(),
-               item.name.c_str(), ToText(start).c_str(),
-               device->Describe().c_str(),
+               size, std::string(NameOf(element.dtype)).c_str(), schema.name,
+               ToText(start).c_str(), device.c_str(),
                size == 0 ? 0 : gigabytes / result.fill_seconds,
                result.total_seconds, result.digest.c_str());
   FlushOutput();
@@ -197,26 +210,26 @@ void RunFill(const MenuItem& item, const FillFlags& flags) {
   Commit(file, update);
 }
 
-void AddItem(const MenuItem& item, CLI::App& fill) {
-  const auto flags = std::make_shared<FillFlags>();
-  flags->dtype = NameOf(item.default_dtype);
+const char* ShapeHelp(const ShapeRule& rule) {
+  if (rule.default_size != nullptr) return "By default, all that there are";
+  if (rule.event_size != nullptr || !rule.takes_size)
+    return "How many rows; each is as long as the list";
+  return "Such as 4096,4096";
+}
 
-  CLI::App& app = *fill.add_subcommand(item.name, item.DTypeNames());
+void AddSchema(const Schema& usual, CLI::App& fill) {
+  const auto flags = std::make_shared<FillFlags>();
+  flags->dtype = NameOf(usual.default_dtype);
+
+  CLI::App& app = *fill.add_subcommand(usual.name, usual.doc);
   app.ignore_case();
-  app.add_option("--seed", flags->seed, kSeedHelp)
+  app.add_option("--seed", flags->seed, text::kSeedHelp)
       ->excludes(flags->state.AddFlags(
           app, "--state", "Or draw from this file, and advance it"));
-  app.add_option("--shape", flags->shape, item.shape_help);
-  app.add_option("--dtype", flags->dtype, item.DTypeNames())
+  app.add_option("--shape", flags->shape, ShapeHelp(usual.shape));
+  app.add_option("--dtype", flags->dtype, usual.dtypes.Names())
       ->capture_default_str();
-  for (const auto& [name, help, default_text, is_switch] : item.parameters) {
-    std::optional<std::string>& text = flags->parameters[name];
-    if (is_switch) {
-      app.add_flag(FlagOf(name), text, help)->expected(0, 1);
-    } else {
-      app.add_option(FlagOf(name), text, help)->default_str(default_text);
-    }
-  }
+  flags->arguments.AddTo(app, usual);
   app.add_option("--device", flags->device, "The values are the same on both")
       ->transform(CLI::IsMember({"cpu", "cuda"}, CLI::ignore_case))
       ->capture_default_str();
@@ -224,7 +237,7 @@ void AddItem(const MenuItem& item, CLI::App& fill) {
       ->check(CLI::Range(0, 1024))
       ->capture_default_str();
   app.add_option("--out", flags->out, "The .npy file to write");
-  app.callback([flags, item] { RunFill(item, *flags); });
+  app.callback([flags, &usual] { RunFill(usual, *flags); });
 }
 
 }  // namespace
@@ -233,7 +246,12 @@ void AddFillCommand(CLI::App& app) {
   CLI::App& fill = *app.add_subcommand(
       "fill", "Make an array, and report the speed and a digest of its bytes");
   fill.require_subcommand(1);
-  for (const MenuItem& item : Menu()) AddItem(item, fill);
+  std::vector<const Schema*> schemas = AllSchemas();
+  std::sort(schemas.begin(), schemas.end(),
+            [](const Schema* a, const Schema* b) {
+              return std::string_view(a->name) < b->name;
+            });
+  for (const Schema* schema : schemas) AddSchema(*schema, fill);
 }
 
 }  // namespace philox::cli

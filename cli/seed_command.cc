@@ -3,11 +3,11 @@
 #include <string>
 
 #include "cli/commands.h"
-#include "cli/parse.h"
 #include "cli/standard_streams.h"
 #include "cli/state_file.h"
 #include "philox/entropy.h"
 #include "philox/kernels/refuse.h"
+#include "text/parse.h"
 
 namespace philox::cli {
 namespace {
@@ -22,13 +22,12 @@ struct SeedFlags {
 };
 
 State MakeState(const SeedFlags& flags) {
-  if (flags.seed) return ParseSeed("the seed", *flags.seed);
+  if (flags.seed) return text::ParseSeed("the seed", *flags.seed);
   if (flags.phrase) {
     return State::FromBytes(flags.phrase->data(), flags.phrase->size());
   }
   if (flags.entropy) return State::FromEntropy();
-  internal::Refuse(
-      "seed needs a number, a state's text, --phrase or --entropy");
+  Refuse("seed needs a number, a state's text, --phrase or --entropy");
 }
 
 // It prints before it saves, so that a run that fails has changed nothing.
@@ -51,10 +50,9 @@ void RunSeed(const SeedFlags& flags) {
     const auto& entries = checkpoint.entries();
     if (flags.name ? entries.count(name) != 0 && !flags.force
                    : !entries.empty()) {
-      internal::Refuse(path, " already has ",
-                       flags.name ? "'" + name + "'" : "a state",
-                       ", and reseeding could repeat numbers drawn from it; "
-                       "pass --force to replace it");
+      Refuse(path, " already has ", flags.name ? "'" + name + "'" : "a state",
+             ", and reseeding could repeat numbers drawn from it; "
+             "pass --force to replace it");
     }
     checkpoint.Set(name, state);
   };
@@ -66,7 +64,7 @@ void RunSeed(const SeedFlags& flags) {
 void AddSeedCommand(CLI::App& app) {
   const auto flags = std::make_shared<SeedFlags>();
   CLI::App& seed = *app.add_subcommand("seed", "Make a state, and print it");
-  CLI::Option* number = seed.add_option("seed", flags->seed, kSeedHelp);
+  CLI::Option* number = seed.add_option("seed", flags->seed, text::kSeedHelp);
   CLI::Option* phrase =
       seed.add_option("--phrase", flags->phrase, "Or hash these exact bytes")
           ->excludes(number);

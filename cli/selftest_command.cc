@@ -8,14 +8,15 @@
 #include <vector>
 
 #include "cli/commands.h"
-#include "cli/device.h"
-#include "cli/digests.h"
-#include "philox/kernels/cpu/options.h"
+#include "conformance/digests.h"
+#include "philox/kernels/run.h"
 
 namespace philox::cli {
 namespace {
 
-using Devices = std::vector<std::unique_ptr<Device>>;
+using conformance::Frozen;
+using conformance::FrozenCase;
+using Targets = std::vector<std::unique_ptr<Target>>;
 
 void PrintCoverage() {
   struct Covered {
@@ -41,31 +42,36 @@ void PrintCoverage() {
 }
 
 // Without `only`, a GPU is checked if there is one.
-Devices OpenDevices(const std::optional<std::string>& only) {
-  Devices devices;
+Targets OpenTargets(const std::optional<std::string>& only) {
+  Targets targets;
   if (only != "cuda") {
     for (const auto set : cpu::SupportedInstructionSets()) {
-      devices.push_back(OpenCpu({0, set}));
+      targets.push_back(
+          std::make_unique<CpuTarget>(cpu::Options{0, set, OnInvalid::kMark}));
     }
   }
-  if (only == "cpu") return devices;
+  if (only == "cpu") return targets;
   try {
-    devices.push_back(OpenCuda(CudaKernel::kBySize));
-    devices.push_back(OpenCuda(CudaKernel::kForLargeFills));
+    cuda::MakeTarget(0)->Describe();  // This throws if there is no GPU.
+    targets.push_back(cuda::MakeTarget(0, {0, OnInvalid::kMark}));
+    const cuda::Geometry of_large_fills = {cuda::Geometry::Kernel::kRuns,
+                                           /*work=*/3};
+    targets.push_back(
+        cuda::MakeTarget(0, {0, OnInvalid::kMark, of_large_fills}));
   } catch (const std::runtime_error& error) {
     if (only) throw;
     std::printf("skipped  cuda: %s\n", error.what());
   }
-  return devices;
+  return targets;
 }
 
 void RunSelftest(const std::optional<std::string>& only) {
   PrintCoverage();
   bool all_match = true;
-  for (const auto& device : OpenDevices(only)) {
-    const std::vector<std::string> wrong = FindMismatches(*device);
+  for (const auto& target : OpenTargets(only)) {
+    const std::vector<std::string> wrong = conformance::FindMismatches(*target);
     std::printf("%-8s %s\n", wrong.empty() ? "ok" : "FAILED",
-                device->Describe().c_str());
+                target->Describe().c_str());
     for (const std::string& label : wrong) {
       std::printf("         %s\n", label.c_str());
     }

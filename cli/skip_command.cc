@@ -3,10 +3,10 @@
 #include <string>
 
 #include "cli/commands.h"
-#include "cli/parse.h"
 #include "cli/standard_streams.h"
 #include "cli/state_file.h"
 #include "philox/kernels/refuse.h"
+#include "text/parse.h"
 
 namespace philox::cli {
 namespace {
@@ -19,11 +19,11 @@ struct SkipFlags {
 
 void RunSkip(const SkipFlags& flags) {
   if (!flags.blocks && !flags.subsequences) {
-    internal::Refuse("skip needs a number of blocks, or --subsequences");
+    Refuse("skip needs a number of blocks, or --subsequences");
   }
   const Uint128 blocks = {
-      ParseCount("the number of blocks", flags.blocks.value_or("0")),
-      ParseCount("--subsequences", flags.subsequences.value_or("0"))};
+      text::ParseCount("the number of blocks", flags.blocks.value_or("0")),
+      text::ParseCount("--subsequences", flags.subsequences.value_or("0"))};
   State moved;
   flags.file.Update(
       [&](Checkpoint& checkpoint) {

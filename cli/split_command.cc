@@ -6,11 +6,11 @@
 #include <vector>
 
 #include "cli/commands.h"
-#include "cli/parse.h"
 #include "cli/standard_streams.h"
 #include "cli/state_file.h"
 #include "philox/children.h"
 #include "philox/kernels/refuse.h"
+#include "text/parse.h"
 
 namespace philox::cli {
 namespace {
@@ -24,18 +24,19 @@ struct SplitFlags {
 constexpr uint64_t kMaxChildren = 10'000'000;
 
 void RunSplit(const SplitFlags& flags) {
-  const uint64_t count = ParseCount("the number of children", flags.count);
+  const uint64_t count =
+      text::ParseCount("the number of children", flags.count);
   if (count == 0 || count > kMaxChildren) {
-    internal::Refuse("the number of children must be from 1 to ", kMaxChildren,
-                     ", but is ", count);
+    Refuse("the number of children must be from 1 to ", kMaxChildren,
+           ", but is ", count);
   }
   std::vector<State> children(count);
   flags.file.Update([&](Checkpoint& checkpoint) {
     Split(flags.file.Select(checkpoint), children.data(), count);
     if (!flags.into) return;
     if (checkpoint.entries().count(*flags.into) != 0) {
-      internal::Refuse(flags.file.path, " already has '", *flags.into,
-                       "'; choose another name for --into");
+      Refuse(flags.file.path, " already has '", *flags.into,
+             "'; choose another name for --into");
     }
     checkpoint.Set(*flags.into, std::exchange(children, {}));
   });

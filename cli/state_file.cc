@@ -8,12 +8,10 @@
 #include <vector>
 
 #include "cli/interrupt.h"
-#include "cli/parse.h"
 #include "philox/kernels/refuse.h"
+#include "text/parse.h"
 
 namespace philox::cli {
-
-using internal::Refuse;
 
 CLI::Option* StateFile::AddFlags(CLI::App& app, const char* flag,
                                  const char* help) {
@@ -44,7 +42,7 @@ State& StateFile::Select(Checkpoint& checkpoint) const {
     return checkpoint.state(chosen);
   }
   std::vector<State>& array = checkpoint.array(chosen);
-  const uint64_t i = index ? ParseCount("--index", *index) : array.size();
+  const uint64_t i = index ? text::ParseCount("--index", *index) : array.size();
   if (i >= array.size()) {
     Refuse(path, ": '", chosen, "' is an array of ", array.size(),
            " states, and needs an --index below that");

@@ -12,8 +12,8 @@
 #include <vector>
 
 #include "cli/commands.h"
-#include "cli/parse.h"
-#include "philox/kernels/cpu/fill.h"
+#include "philox/kernels/run.h"
+#include "text/parse.h"
 
 namespace philox::cli {
 namespace {
@@ -24,16 +24,18 @@ struct StreamFlags {
 };
 
 void RunStream(const StreamFlags& flags) {
-  State state = ParseSeed("--seed", flags.seed);
+  State state = text::ParseSeed("--seed", flags.seed);
   uint64_t left =
-      flags.bytes ? ParseCount("--bytes", *flags.bytes) : UINT64_MAX;
+      flags.bytes ? text::ParseCount("--bytes", *flags.bytes) : UINT64_MAX;
   if (isatty(STDOUT_FILENO) != 0) {
     throw std::runtime_error(
         "stream writes raw bytes: pipe or redirect its output");
   }
+  const Arguments bytes(FindSchema("bits", DType::kUint8));
   std::vector<uint8_t> buffer(size_t{1} << 16);
   while (left != 0) {
-    cpu::Fill(Bits<uint8_t>{}, state, buffer);
+    Run(bytes, StateInput::Of(HostState(state).words, /*advance=*/true),
+        View<uint8_t>(buffer), CpuTarget());
     const size_t count = std::min<uint64_t>(left, buffer.size());
     if (std::fwrite(buffer.data(), 1, count, stdout) != count ||
         std::fflush(stdout) != 0) {
@@ -52,7 +54,7 @@ void AddStreamCommand(CLI::App& app) {
   const auto flags = std::make_shared<StreamFlags>();
   CLI::App& stream = *app.add_subcommand(
       "stream", "Write raw bits to standard output, as little-endian words");
-  stream.add_option("--seed", flags->seed, kSeedHelp)->required();
+  stream.add_option("--seed", flags->seed, text::kSeedHelp)->required();
   stream.add_option("--bytes", flags->bytes, "Stop after this many");
   stream.callback([flags] { RunStream(*flags); });
 }

@@ -17,6 +17,28 @@ function(philox_glob variable)
   set(${variable} ${files} PARENT_SCOPE)
 endfunction()
 
+# Compiles `source` into `target` once for each family of distributions; see
+# kernels/registry/this_family.h.
+function(philox_add_families target source)
+  set(list "${PROJECT_SOURCE_DIR}/bazel/families.bzl")
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${list}")
+  file(STRINGS "${list}" line REGEX "^FAMILIES = ")
+  string(REGEX MATCHALL "[a-z]+" families "${line}")
+  cmake_path(GET source EXTENSION extension)
+  foreach(family IN LISTS families)
+    string(SUBSTRING ${family} 0 1 first)
+    string(SUBSTRING ${family} 1 -1 rest)
+    string(TOUPPER ${first} first)
+    set(wrapper "${PROJECT_BINARY_DIR}/${target}_${family}${extension}")
+    file(CONFIGURE OUTPUT "${wrapper}" CONTENT [[
+#define PHILOX_FAMILY_FILE @family@
+#define PHILOX_FAMILY @first@@rest@Family
+#include "philox/@source@"
+]])
+    target_sources(${target} PRIVATE "${wrapper}")
+  endforeach()
+endfunction()
+
 # philox_library(NAME PATTERN... [EXCLUDE STEM...])
 macro(philox_library name)
   philox_glob(sources ${ARGN})

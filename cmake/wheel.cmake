@@ -4,21 +4,14 @@ find_package(Python REQUIRED COMPONENTS Interpreter Development.Module NumPy
   OPTIONAL_COMPONENTS Development.SABIModule)
 find_package(nanobind CONFIG REQUIRED)
 
-philox_glob(sources python/binding/*.cc EXCLUDE cuda no_cuda)
+philox_glob(sources python/binding/*.cc)
 nanobind_add_module(_core STABLE_ABI NOMINSIZE NB_DOMAIN philox NB_SUPPRESS_WARNINGS ${sources})
 target_include_directories(_core PRIVATE "${PROJECT_SOURCE_DIR}")
 target_include_directories(_core SYSTEM PRIVATE ${Python_NumPy_INCLUDE_DIRS})
-target_link_libraries(_core PRIVATE philox::cpu philox::state_io)
+target_link_libraries(_core PRIVATE philox::run philox::state_io)
 # Another extension in the process may hold another version of the library.
 target_link_options(_core PRIVATE LINKER:--exclude-libs,ALL)
 set_target_properties(_core PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
-
-if(PHILOX_CUDA)
-  target_sources(_core PRIVATE python/binding/cuda.cc)
-  target_link_libraries(_core PRIVATE philox::cuda)
-else()
-  target_sources(_core PRIVATE python/binding/no_cuda.cc)
-endif()
 
 install(TARGETS _core DESTINATION philox)
 philox_install_headers(philox/include)

@@ -5,11 +5,14 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <initializer_list>
+#include <string>
 #include <string_view>
 #include <type_traits>
 #include <utility>
+#include <vector>
 
-#include "philox/type_list.h"
+#include "philox/internal/type_list.h"
 #include "philox/value_types.h"
 
 namespace philox {
@@ -32,6 +35,8 @@ enum class DType {
   kComplex128,
   kOther,  // A type of the user's own.
 };
+
+inline constexpr int kDTypeCount = static_cast<int>(DType::kOther) + 1;
 
 namespace internal {
 
@@ -78,6 +83,38 @@ struct ElementType {
 template <typename T>
 inline constexpr ElementType kElementType = {kDTypeOf<T>, sizeof(T),
                                              alignof(T)};
+
+ElementType ElementTypeOf(DType dtype);
+
+constexpr bool IsInteger(DType dtype) {
+  return dtype >= DType::kInt8 && dtype <= DType::kUint64;
+}
+constexpr bool IsComplex(DType dtype) {
+  return dtype == DType::kComplex64 || dtype == DType::kComplex128;
+}
+
+class DTypeSet {
+ public:
+  constexpr DTypeSet(std::initializer_list<DType> dtypes = {}) {
+    for (const DType dtype : dtypes) Add(dtype);
+  }
+
+  constexpr void Add(DType dtype) { bits_ |= 1u << static_cast<int>(dtype); }
+  constexpr bool Has(DType dtype) const {
+    return (bits_ >> static_cast<int>(dtype) & 1) != 0;
+  }
+
+  // In the order of DType.
+  std::vector<DType> ToVector() const;
+  // Such as "float32, float64".
+  std::string Names() const;
+
+ private:
+  unsigned bits_ = 0;
+};
+
+inline constexpr DTypeSet kRealDTypes = {DType::kFloat16, DType::kBFloat16,
+                                         DType::kFloat32, DType::kFloat64};
 
 }  // namespace philox
 

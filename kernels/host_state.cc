@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "philox/children.h"
-#include "philox/kernels/overlap.h"
+#include "philox/kernels/plan/overlap.h"
 #include "philox/kernels/state_ref.h"
 #include "philox/state.h"
 
@@ -41,9 +41,8 @@ void cpu::Split(HostState parent, HostStates children) {
   }
 }
 
-internal::StateInput internal::ClaimOnHost(const StateInput& state,
-                                           Uint128 blocks,
-                                           std::vector<State>& storage) {
+StateInput internal::ClaimOnHost(const StateInput& state, Uint128 blocks,
+                                 std::vector<State>& storage) {
   if (!state.in_memory) return state;
   if (!state.batch) {
     const std::lock_guard lock(state_lock);

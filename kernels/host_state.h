@@ -8,9 +8,9 @@
 #include <vector>
 
 #include "philox/draw.h"
-#include "philox/kernels/region.h"
 #include "philox/kernels/state_input.h"
 #include "philox/kernels/state_ref.h"
+#include "philox/kernels/view.h"
 #include "philox/state.h"
 
 namespace philox {
@@ -24,8 +24,8 @@ State Skip(HostState state, Uint128 blocks);
 template <typename D>
 [[nodiscard]] State Reserve(const D& distribution, uint64_t elements,
                             HostState state) {
-  return Skip(state, BlocksFor(distribution,
-                               internal::CheckedSize("elements", elements)));
+  return Skip(state,
+              BlocksFor(distribution, CheckedSize("elements", elements)));
 }
 
 // Writes new states to `children`, and advances `parent` by one block.

@@ -16,14 +16,12 @@
 #include <cstddef>
 #include <optional>
 
-#include "philox/kernels/descriptor.h"
 #include "philox/kernels/refuse.h"
+#include "philox/kernels/registry/arguments.h"
+#include "philox/kernels/registry/typed.h"
 #include "philox/kernels/view.h"
 
 namespace philox {
-
-// Entry i, if set, replaces parameter i.
-using ParameterArrays = std::array<std::optional<AnyView>, kMaxParameters>;
 
 template <typename D>
 class PerElement {
@@ -38,44 +36,39 @@ class PerElement {
     const size_t offset =
         reinterpret_cast<const char*>(&(scalars_.*parameter)) -
         reinterpret_cast<const char*>(&scalars_);
-    const auto& declared = Describe<D>().parameters;
+    const auto& declared = SchemaOf<D>().arguments;
     for (size_t i = 0; i < declared.size() && i < kMaxParameters; ++i) {
       if (declared[i].offset != offset) continue;
       PerElement result = *this;
       result.arrays_[i] = values;
       return result;
     }
-    internal::Refuse(Describe<D>().name, ": the member at offset ", offset,
-                     " is not among the first ", kMaxParameters,
-                     " that Parameters() declares");
+    Refuse(SchemaOf<D>().name, ": the member at offset ", offset,
+           " is not among the first ", kMaxParameters,
+           " that Parameters() declares");
   }
 
-  const D& scalars() const { return scalars_; }
-  const ParameterArrays& arrays() const { return arrays_; }
+  Arguments ToArguments() const {
+    Arguments arguments = ArgumentsOf(scalars_);
+    for (size_t i = 0; i < kMaxParameters; ++i) {
+      if (const auto& array = arrays_[i]) arguments.Set(i, *array);
+    }
+    return arguments;
+  }
 
  private:
   D scalars_;
-  ParameterArrays arrays_;
+  std::array<std::optional<AnyView>, kMaxParameters> arrays_;
 };
 
-// A distribution with its type erased. It refers to its parts, and owns none.
-struct AnyDistribution {
-  const Descriptor& type;
-  const void* scalars;
-  const ParameterArrays* arrays = nullptr;
-};
+template <typename D>
+Arguments ArgumentsOf(const PerElement<D>& distribution) {
+  return distribution.ToArguments();
+}
 
 namespace internal {
 
-template <typename D>
-AnyDistribution Erase(const D& distribution) {
-  return {Describe<D>(), &distribution};
-}
-template <typename D>
-AnyDistribution Erase(const PerElement<D>& distribution) {
-  return {Describe<D>(), &distribution.scalars(), &distribution.arrays()};
-}
-
+// The distribution inside a PerElement, or else D itself.
 template <typename D>
 struct Scalars {
   using Type = D;
@@ -88,11 +81,6 @@ template <typename D>
 using ScalarsOf = typename Scalars<D>::Type;
 
 }  // namespace internal
-
-// The output of a fill from D.
-template <typename D>
-using OutputOf = View<Canonical<typename D::Value>>;
-
 }  // namespace philox
 
 #endif  // PHILOX_KERNELS_PER_ELEMENT_H_

@@ -31,17 +31,17 @@ struct IndexSpan {
   uint64_t size = 0;
   int width = 0;  // In bytes.
   bool is_signed = false;
-  int64_t byte_stride = 0;
+  int64_t stride = 0;  // In elements.
 
   IndexSpan() = default;
 
   template <typename Int>
-  IndexSpan(const Int* integers, uint64_t count, int64_t stride = 1)
+  IndexSpan(const Int* integers, uint64_t count, int64_t step = 1)
       : data(integers),
         size(count),
         width(sizeof(Int)),
         is_signed(std::is_signed_v<Int>),
-        byte_stride(stride * width) {
+        stride(step) {
     static_assert(std::is_integral_v<Int> && sizeof(Int) >= 4);
   }
 
@@ -53,10 +53,9 @@ struct IndexSpan {
 
   // Entry `i`, sign-extended.
   PHILOX_DEVICE_INLINE uint64_t operator[](uint64_t i) const {
-    const void* const at =
-        static_cast<const char*>(data) + static_cast<int64_t>(i) * byte_stride;
-    if (width == 8) return *static_cast<const uint64_t*>(at);
-    const uint32_t entry = *static_cast<const uint32_t*>(at);
+    const int64_t at = static_cast<int64_t>(i) * stride;
+    if (width == 8) return static_cast<const uint64_t*>(data)[at];
+    const uint32_t entry = static_cast<const uint32_t*>(data)[at];
     return is_signed ? static_cast<uint64_t>(static_cast<int32_t>(entry))
                      : entry;
   }

@@ -6,7 +6,7 @@
 #include <sstream>
 #include <stdexcept>
 
-namespace philox::internal {
+namespace philox {
 
 // Throws std::invalid_argument with `parts`, which name the argument and its
 // value, as the message.
@@ -18,6 +18,6 @@ template <typename... Parts>
   throw std::invalid_argument(message.str());
 }
 
-}  // namespace philox::internal
+}  // namespace philox
 
 #endif  // PHILOX_KERNELS_REFUSE_H_

@@ -10,23 +10,35 @@
 #include "philox/kernels/state_ref.h"
 #include "philox/state.h"
 
-namespace philox::internal {
+namespace philox {
 
 struct StateInput {
   State value;  // Used unless the state is in memory, at `words`.
   StateWords words = {};
   bool in_memory = false;
+  bool on_device = false;  // Whether that memory is a GPU's.
   bool advance = false;
   bool batch = false;        // Row b of the output has state b,
   IndexSpan positions = {};  // or FoldIn(state b, positions[b]) if given.
 
   static StateInput Of(const State& state) { return {state}; }
   static StateInput Of(const StateWords& words, bool advance) {
-    return {{}, words, true, advance};
+    StateInput input = {{}, words};
+    input.in_memory = true;
+    input.advance = advance;
+    return input;
   }
   static StateInput OfBatch(const StateWords& words, bool advance,
                             const IndexSpan& positions = {}) {
-    return {{}, words, true, advance, true, positions};
+    StateInput input = Of(words, advance);
+    input.batch = true;
+    input.positions = positions;
+    return input;
+  }
+  [[nodiscard]] StateInput OnDevice(bool on = true) const {
+    StateInput input = *this;
+    input.on_device = on;
+    return input;
   }
 
   PHILOX_FORCE_INLINE State ForRow(uint64_t row) const {
@@ -37,6 +49,6 @@ struct StateInput {
   }
 };
 
-}  // namespace philox::internal
+}  // namespace philox
 
 #endif  // PHILOX_KERNELS_STATE_INPUT_H_

@@ -12,7 +12,6 @@
 #include "philox/state.h"
 
 namespace philox {
-namespace internal {
 
 // Where one state or several are. State i + 1 is `stride` words after state i.
 struct StateWords {
@@ -60,6 +59,8 @@ struct StateWords {
   }
 };
 
+namespace internal {
+
 template <typename Word, bool kWritable>
 using EnableIfStateWord =
     std::enable_if_t<std::is_integral_v<Word> && sizeof(Word) == 8 &&
@@ -93,6 +94,8 @@ struct StateRef {
   StateRef(CounterWord* counter, KeyWord* key)
       : words{AsWords(counter), AsWords(key)} {}
 
+  explicit StateRef(const StateWords& state) : words(state) {}
+
   template <bool kOther, typename = std::enable_if_t<kOther && !kWritable>>
   // NOLINTNEXTLINE(google-explicit-constructor): only adds const.
   StateRef(const StateRef<Memory, kOther>& other) : words(other.words) {}
@@ -110,6 +113,8 @@ struct StatesRef {
   StatesRef(std::conditional_t<kWritable, State, const State>* states,
             uint64_t count)
       : words(Packed(reinterpret_cast<const uint64_t*>(states), count, 3)) {}
+
+  explicit StatesRef(const StateWords& states) : words(states) {}
 
   template <bool kOther, typename = std::enable_if_t<kOther && !kWritable>>
   // NOLINTNEXTLINE(google-explicit-constructor): only adds const.

@@ -14,6 +14,7 @@
 #include <ostream>
 #include <type_traits>
 
+#include "philox/kernels/dtype.h"
 #include "philox/kernels/refuse.h"
 #include "philox/value_types.h"
 
@@ -48,6 +49,14 @@ class Dims {
     return Dims(values, rank, FromIterator{});
   }
 
+  // These dimensions and one more, or one fewer, at the end.
+  [[nodiscard]] Dims Append(Int value) const {
+    Dims longer(values_.begin(), rank_, FromIterator{}, /*spare=*/1);
+    longer.values_[longer.rank_++] = value;
+    return longer;
+  }
+  [[nodiscard]] Dims DropLast() const { return FromArray(begin(), rank_ - 1); }
+
   int rank() const { return rank_; }
   Int& operator[](int d) { return values_[d]; }
   Int operator[](int d) const { return values_[d]; }
@@ -77,10 +86,9 @@ class Dims {
   struct FromIterator {};
 
   template <typename Iterator>
-  Dims(Iterator values, size_t rank, FromIterator /*tag*/) {
-    if (rank > kMaxRank) {
-      internal::Refuse("an array may have ", kMaxRank, " dimensions, not ",
-                       rank);
+  Dims(Iterator values, size_t rank, FromIterator /*tag*/, size_t spare = 0) {
+    if (rank + spare > kMaxRank) {
+      Refuse("an array may have ", kMaxRank, " dimensions, not ", rank + spare);
     }
     for (; rank_ < static_cast<int>(rank); ++rank_) {
       values_[rank_] = static_cast<Int>(*values++);
@@ -94,11 +102,18 @@ class Dims {
 using Shape = Dims<uint64_t>;
 using Strides = Dims<int64_t>;
 
-// A view with its element type erased.
+inline constexpr uint64_t kMaxElements = uint64_t{1} << 63;
+
+// The number of elements of `shape`. Refuses more than kMaxElements.
+uint64_t CheckedSize(const char* name, const Shape& shape);
+
+// A view whose element type is known only at run time.
 struct AnyView {
   void* data = nullptr;  // The element whose coordinates are all 0.
   Shape shape;
   Strides strides;  // Empty means row-major.
+  // kOther means the type that the call expects.
+  DType dtype = DType::kOther;
 };
 
 template <typename T>
@@ -111,8 +126,8 @@ struct View : AnyView {
 
   template <typename U, typename = std::enable_if_t<kAccepts<U>>>
   View(U* elements, const Shape& extents, const Strides& steps = {})
-      : AnyView{const_cast<std::remove_const_t<U>*>(elements), extents, steps} {
-  }
+      : AnyView{const_cast<std::remove_const_t<U>*>(elements), extents, steps,
+                kDTypeOf<std::remove_const_t<T>>} {}
 
   // All of a contiguous container, such as a std::vector.
   template <typename Container,

@@ -4,13 +4,7 @@ package(default_visibility = ["//visibility:public"])
 
 philox_library(
     name = "philox",
-    hdrs = glob([
-        "*.h",
-        "compat/*.h",
-        "distributions/*.h",
-        "math/*.h",
-        "ops/*.h",
-    ]),
+    hdrs = glob(["**/*.h"]),
     include_prefix = "philox",
     strip_include_prefix = "/philox",
 )

@@ -16,6 +16,9 @@
 
 #include "philox/block.h"
 #include "philox/engine.h"
+#include "philox/internal/engine_draw.h"
+#include "philox/internal/sampler_traits.h"
+#include "philox/internal/slots.h"
 #include "philox/math/lanes.h"
 #include "philox/parameters.h"
 #include "philox/portability.h"
@@ -47,109 +50,26 @@ PHILOX_FORCE_INLINE constexpr Uint128 BlocksFor(uint64_t elements,
 
 // A bool has no marker that stands out, so a distribution of them says which
 // valid parameters a header-only draw should use instead.
-template <typename D, typename = void>
-inline constexpr bool kSaturates = false;
 template <typename D>
-inline constexpr bool kSaturates<D, Void<decltype(&D::Saturated)>> = true;
+using CallsSaturated = decltype(Instance<D>().Saturated());
 
 template <typename D>
 PHILOX_FORCE_INLINE D Saturated(const D& distribution) {
-  if constexpr (kSaturates<D>) {
+  if constexpr (kCompiles<CallsSaturated, D>) {
     return distribution.Saturated();
   } else {
     return distribution;
   }
 }
 
-template <typename D>
-PHILOX_FORCE_INLINE BlockValues<D> SampleBlockIfValid(const D& distribution,
-                                                      const Source& source) {
-  if (IsValid(distribution)) {
-    return SampleBlock<D>(Prepare(distribution), source);
-  }
-  BlockValues<D> values;
-  PHILOX_UNROLL
-  for (int i = 0; i < kValuesPerBlock<D>; ++i) {
-    values[i] = InvalidValue<typename D::Value>();
-  }
-  return values;
-}
-
-template <typename D>
-PHILOX_FORCE_INLINE typename D::Value SampleSlotIfValid(const D& distribution,
-                                                        const Source& source,
-                                                        int slot) {
-  return IsValid(distribution)
-             ? SampleSlot<D>(Prepare(distribution), source, slot)
-             : InvalidValue<typename D::Value>();
-}
-
-// A whole-block sampler that reads on from its source's state says how far.
-template <typename S, typename = void>
-inline constexpr uint32_t kBlocksRead = 1;
-template <typename S>
-inline constexpr uint32_t kBlocksRead<S, Void<decltype(S::kBlocksRead)>> =
-    S::kBlocksRead;
-
-template <typename S>
-PHILOX_FORCE_INLINE Source NextSource(Engine& engine) {
-  if constexpr (kBlocksRead<S> == 1) {
-    const State state = engine.state();
-    return {engine.NextBlock(), state, 0};
-  } else {
-    engine.discard((4 - engine.offset()) % 4);
-    const State state = engine.state();
-    engine.discard(4 * kBlocksRead<S>);
-    return Source::At(state, 0);
-  }
-}
-
-// A slot's worth of an engine's next words. As a chain it ignores `t`, since
-// entries are read once and in order.
-template <typename Word>
-struct EngineChain {
-  Engine* engine;
-
-  PHILOX_FORCE_INLINE Word operator()(int64_t /*t*/ = 0) const {
-    const uint32_t low = (*engine)();
-    if constexpr (sizeof(Word) == 8) {
-      return Join(low, (*engine)());
-    } else {
-      return static_cast<Word>(low);
-    }
-  }
-};
-
-template <typename D>
-PHILOX_FORCE_INLINE typename D::Value SampleEngine(const SamplerOf<D>& sampler,
-                                                   Engine& engine) {
-  using S = SamplerOf<D>;
-  using Value = typename D::Value;
-  if constexpr (kKindOf<D> == SamplerKind::kWholeBlock) {
-    return sampler.Values(NextSource<S>(engine))[0];
-  } else {
-    const EngineChain<typename S::Word> next = {&engine};
-    if constexpr (kKindOf<D> == SamplerKind::kRetrying) {
-      ScalarAttemptWords<S> words = {};
-      ReadAttempt(sampler, next, words);
-      return Settle<Value>(sampler, words, next);
-    } else if constexpr (kPairsSlots<S> || kIsComplex<Value>) {
-      const ExactWord<S> even = next();
-      const ExactWord<S> odd = next();
-      return ShapePair<Value>(sampler, VariatePair<S>(even, odd), 0);
-    } else {
-      return ToValue<Value>(sampler.Shape(S::Variate(ExactWord<S>(next()))));
-    }
-  }
-}
-
+// A template's first argument, where that stands for the distribution's Value.
 template <typename D>
 struct Result {
   using Type = typename D::Value;
 };
-template <template <typename> class Family, typename T>
-struct Result<Family<T>> {
-  using Value = typename Family<T>::Value;
+template <template <typename...> class Template, typename T, typename... Rest>
+struct Result<Template<T, Rest...>> {
+  using Value = typename Template<T, Rest...>::Value;
   using Type = Conditional<kIsSame<Canonical<T>, Value>, T, Value>;
 };
 

@@ -1,7 +1,7 @@
 // How a distribution declares its parameters, and which values they may take.
 //
 // From this one declaration come the argument checks and their messages,
-// per-element parameter arrays, and the flags of the command:
+// per-element parameter arrays, Python's signature and the command's flags:
 //
 //   template <typename Visit>
 //   PHILOX_FORCE_INLINE void Parameters(Visit& visit) {
@@ -23,18 +23,30 @@
 #ifndef PHILOX_PARAMETERS_H_
 #define PHILOX_PARAMETERS_H_
 
+#include "philox/internal/rules.h"
 #include "philox/math/lanes.h"
 #include "philox/portability.h"
 #include "philox/value_types.h"
 
 namespace philox {
 
+// Whether a call from Python may leave a parameter at its default.
+enum class Presence {
+  kOptional,
+  kRequired,
+  // Its default suits only the standard distribution, so it must be given if
+  // any optional parameter is not at its own default.
+  kRequiredUnlessStandard,
+};
+
 // A closed interval of allowed values, and how an error describes it.
 template <typename T>
 struct Limits {
+  static constexpr bool kBounded = true;
   T min;
   T max;
   const char* description;
+  Presence presence = Presence::kOptional;
 
   // False for NaN.
   template <typename X>
@@ -48,8 +60,17 @@ struct Limits {
 
 // For a parameter that takes any value of its type.
 struct NoLimits {
+  static constexpr bool kBounded = false;
   const char* description = "";
+  Presence presence = Presence::kOptional;
 };
+
+template <typename AnyLimits>
+PHILOX_FORCE_INLINE constexpr AnyLimits Required(
+    AnyLimits limits, Presence presence = Presence::kRequired) {
+  limits.presence = presence;
+  return limits;
+}
 
 template <typename T>
 PHILOX_FORCE_INLINE constexpr Limits<T> Finite() {
@@ -75,114 +96,17 @@ PHILOX_FORCE_INLINE constexpr Limits<double> Probability() {
   return {0, 1, "from 0 to 1"};
 }
 
-// What `read` gives for a complex parameter.
-template <typename X>
-struct ComplexLanes {
-  X re, im;
-};
-
-namespace internal {
-
-// The `read` of a distribution whose parameters are all scalars.
-struct ReadScalar {
-  template <typename T>
-  PHILOX_FORCE_INLINE math::Exact<T> operator()(const T& member) const {
-    return member;
-  }
-  template <typename T>
-  PHILOX_FORCE_INLINE ComplexLanes<math::Exact<T>> operator()(
-      const Complex<T>& member) const {
-    return {member.re, member.im};
-  }
-  // Lanes cannot be bools, so a bool is read as 0 or 1.
-  PHILOX_FORCE_INLINE math::Exact<uint64_t> operator()(bool member) const {
-    return member ? 1 : 0;
-  }
-};
-
-// A visitor of Parameters() that calls `require(inside, description)` for each
-// parameter, where `inside` says whether it is within its limits.
-template <typename Read, typename Require>
-struct LimitsVisitor {
-  const Read& read;
-  Require& require;
-
-  template <typename T, typename Allowed>
-  PHILOX_FORCE_INLINE void operator()(const char* /*name*/, const T& member,
-                                      const Allowed& limits) const {
-    if constexpr (kIsSame<Allowed, NoLimits>) {
-      require(true, limits.description);
-    } else if constexpr (kIsComplex<T>) {
-      const auto [re, im] = read(member);
-      require(limits.Contain(re) && limits.Contain(im), limits.description);
-    } else {
-      require(limits.Contain(read(member)), limits.description);
-    }
-  }
-};
-
-// The `require` of scalar code. It notes which rules are broken.
-struct BrokenRules {
-  const char* first = nullptr;
-  unsigned bits = 0;  // Bit i is rule i.
-  int count = 0;
-  bool none = true;
-
-  PHILOX_FORCE_INLINE void operator()(bool holds, const char* rule) {
-    if (none && !holds) first = rule;
-    bits |= (holds ? 0u : 1u) << count++;
-    none = none && holds;
-  }
-};
-
-using ScalarLimitsVisitor = LimitsVisitor<ReadScalar, BrokenRules>;
-
-template <typename D, typename = void>
-inline constexpr bool kHasParameters = false;
-template <typename D>
-inline constexpr bool kHasParameters<
-    D,
-    Void<decltype(Instance<D>().Parameters(Instance<ScalarLimitsVisitor>()))>> =
-    true;
-
-template <typename D, typename = void>
-inline constexpr bool kHasConstraints = false;
-template <typename D>
-inline constexpr bool
-    kHasConstraints<D, Void<decltype(Instance<D>().Constraints(
-                           ReadScalar{}, Instance<BrokenRules>()))>> = true;
-
-template <typename D, typename Visit>
-PHILOX_FORCE_INLINE void VisitParameters(D& distribution, Visit& visit) {
-  if constexpr (kHasParameters<D>) distribution.Parameters(visit);
-}
-
-template <typename D, typename Read, typename Require>
-PHILOX_FORCE_INLINE void RequireLimits(D& distribution, const Read& read,
-                                       Require& require) {
-  LimitsVisitor<Read, Require> visitor = {read, require};
-  VisitParameters(distribution, visitor);
-}
-
-template <typename D, typename Read, typename Require>
-PHILOX_FORCE_INLINE void RequireConstraints(const D& distribution,
-                                            const Read& read,
-                                            Require& require) {
-  if constexpr (kHasConstraints<D>) distribution.Constraints(read, require);
-}
-
 // The constraint of values of type Value that lie within `reach` scales of
 // `loc`.
 template <typename Value, typename X, typename Require>
-PHILOX_FORCE_INLINE void RequireFiniteValues(Undeduced<X> loc, X scale,
-                                             Undeduced<X> reach,
+PHILOX_FORCE_INLINE void RequireFiniteValues(internal::Undeduced<X> loc,
+                                             X scale,
+                                             internal::Undeduced<X> reach,
                                              Require& require) {
-  require(Fma(scale, reach, Abs(loc)) <= kLargestOf<Value>,
+  require(Fma(scale, reach, Abs(loc)) <= internal::kLargestOf<Value>,
           "the parameters must be small enough for every value to be finite "
           "in the output type");
 }
-
-}  // namespace internal
 
 // Whether the parameters meet their limits and constraints. Fills check this
 // themselves.

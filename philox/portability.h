@@ -136,6 +136,12 @@ using Undeduced = Conditional<true, T, void>;
 template <typename T>
 PHILOX_DEVICE_FUNC T& Instance();
 
+// Whether the type Expression<T> can be formed.
+template <template <typename> class Expression, typename T, typename = void>
+inline constexpr bool kCompiles = false;
+template <template <typename> class Expression, typename T>
+inline constexpr bool kCompiles<Expression, T, Void<Expression<T>>> = true;
+
 // The integer and float types as wide as T.
 template <typename T>
 using UnsignedLike =

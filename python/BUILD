@@ -1,49 +1,22 @@
-load("//bazel:rules.bzl", "if_cuda", "philox_binary", "philox_library")
+load("//bazel:rules.bzl", "philox_binary")
 
-philox_library(
-    name = "binding",
-    srcs = glob(
-        ["binding/*.cc"],
-        exclude = ["binding/*cuda.cc"],
-    ) + glob(["binding/*.h"]),
-    hdrs = ["binding/cuda.h"],
+philox_binary(
+    name = "philox/_core.so",
+    srcs = glob([
+        "binding/*.cc",
+        "binding/*.h",
+    ]),
     copts = ["-fvisibility=hidden"],
+    linkshared = True,
     deps = [
-        "//kernels/cpu",
+        "//kernels:run",
         "//state_io",
         "@philox_python//:nanobind",
         "@philox_python//:numpy",
     ],
-    alwayslink = True,
 )
 
-philox_library(
-    name = "cuda",
-    srcs = ["binding/cuda.cc"],
-    copts = ["-fvisibility=hidden"],
-    deps = [
-        ":binding",
-        "//kernels/cuda",
-    ],
-    alwayslink = True,
-)
-
-philox_library(
-    name = "no_cuda",
-    srcs = ["binding/no_cuda.cc"],
-    copts = ["-fvisibility=hidden"],
-    deps = [":binding"],
-    alwayslink = True,
-)
-
-philox_binary(
-    name = "philox/_core.so",
-    linkshared = True,
-    deps = if_cuda(
-        [":cuda"],
-        otherwise = [":no_cuda"],
-    ),
-)
+exports_files(["philox/_generated.py"])
 
 # The package, importable with python/ on PYTHONPATH. The wheel is CMake's.
 filegroup(

@@ -10,7 +10,12 @@
 #include <system_error>
 #include <utility>
 
-namespace philox::internal {
+namespace philox {
+
+using internal::Destination;
+using internal::FileDescriptor;
+using internal::WriteKind;
+
 namespace {
 
 namespace fs = std::filesystem;
@@ -127,4 +132,4 @@ void AtomicFile::Fail(int error) const {
   destination_.Fail(error);
 }
 
-}  // namespace philox::internal
+}  // namespace philox

@@ -15,7 +15,7 @@
 #include "philox/state_io/wait_options.h"
 #include "philox/state_io/writer_lock.h"
 
-namespace philox::internal {
+namespace philox {
 
 // Bytes go to a Draft beside `path`, which Commit() renames. A WriterLock makes
 // the writers of one path take turns. Where there is no lock to be had, a save
@@ -27,11 +27,11 @@ namespace philox::internal {
 class AtomicFile {
  public:
   explicit AtomicFile(std::filesystem::path path, WaitOptions wait = {},
-                      WriteKind kind = WriteKind::kSave);
+                      internal::WriteKind kind = internal::WriteKind::kSave);
   // Writes directly to an open descriptor, which errors call `path`.
   AtomicFile(std::filesystem::path path, int descriptor, WaitOptions wait);
 
-  const Destination& destination() const { return destination_; }
+  const internal::Destination& destination() const { return destination_; }
 
   // Fails at once if the disk has no room for `bytes`.
   void ExpectSize(uintmax_t bytes) const;
@@ -47,12 +47,13 @@ class AtomicFile {
  private:
   [[noreturn]] void Fail(int error) const;
 
-  Destination destination_;
-  FileDescriptor stream_;  // A device or a pipe, in place of a lock and draft.
+  internal::Destination destination_;
+  internal::FileDescriptor
+      stream_;  // A device or a pipe, in place of a lock and draft.
   std::optional<WriterLock> lock_;
-  std::optional<Draft> draft_;
+  std::optional<internal::Draft> draft_;
 };
 
-}  // namespace philox::internal
+}  // namespace philox
 
 #endif  // PHILOX_STATE_IO_ATOMIC_FILE_H_

@@ -50,20 +50,20 @@ fs::path internal::CheckSavable(const fs::path& path) {
   return path;
 }
 
-bool internal::IsCheckpointFile(const fs::path& path) {
+bool IsCheckpointFile(const fs::path& path) {
   if (std::error_code ignored; !fs::is_regular_file(path, ignored)) {
     return false;
   }
-  const FileDescriptor file(path, O_RDONLY);
+  const internal::FileDescriptor file(path, O_RDONLY);
   std::string start;
-  if (file) ReadUpTo(file, path, kCheckpointMagic.size(), start);
-  return start == kCheckpointMagic;
+  if (file) ReadUpTo(file, path, internal::kCheckpointMagic.size(), start);
+  return start == internal::kCheckpointMagic;
 }
 
 void SaveCheckpoint(const fs::path& path, const Checkpoint& checkpoint,
                     const WaitOptions& wait) {
   const std::string bytes = internal::EncodeCheckpoint(checkpoint);
-  internal::AtomicFile file(internal::CheckSavable(path), wait);
+  AtomicFile file(internal::CheckSavable(path), wait);
   file.Write(bytes.data(), bytes.size());
   file.Commit();
 }
@@ -94,7 +94,7 @@ void UpdateCheckpoint(const fs::path& path,
                       const std::function<void(Checkpoint&)>& change,
                       const UpdateOptions& options) {
   if (!change) throw std::invalid_argument("change is null");
-  internal::CheckpointUpdate update(path, options.create, {options.on_wait});
+  CheckpointUpdate update(path, options.create, {options.on_wait});
   change(update.checkpoint());
   update.Stage();
   if (options.before_commit) {

@@ -56,6 +56,9 @@ void UpdateCheckpoint(const std::filesystem::path& path,
                       const std::function<void(Checkpoint&)>& change,
                       const UpdateOptions& options = {});
 
+// Whether there is a file that starts as a checkpoint does, whole or not.
+bool IsCheckpointFile(const std::filesystem::path& path);
+
 namespace internal {
 
 // Returns `path`, unless it is a pipe, which would hang a save, or a device,
@@ -65,9 +68,6 @@ std::filesystem::path CheckSavable(const std::filesystem::path& path);
 // LoadCheckpoint, whose errors call the file `name`.
 Checkpoint LoadCheckpointAs(const std::filesystem::path& path,
                             const std::filesystem::path& name);
-
-// Whether there is a file that starts as a checkpoint does, whole or not.
-bool IsCheckpointFile(const std::filesystem::path& path);
 
 }  // namespace internal
 }  // namespace philox

@@ -12,17 +12,18 @@
 #include "philox/state_io/checkpoint_format.h"
 #include "philox/state_io/file_descriptor.h"
 
-namespace philox::internal {
+namespace philox {
 namespace {
 
 namespace fs = std::filesystem;
 
 // The checksum that ends a checkpoint file, or nothing if there is none.
 std::string StoredChecksum(const fs::path& path) {
-  const FileDescriptor file(path, O_RDONLY | O_NONBLOCK);
-  char bytes[kChecksumSize];
-  const bool found = lseek(file.get(), -off_t{kChecksumSize}, SEEK_END) >= 0 &&
-                     read(file.get(), bytes, sizeof(bytes)) == sizeof(bytes);
+  const internal::FileDescriptor file(path, O_RDONLY | O_NONBLOCK);
+  char bytes[internal::kChecksumSize];
+  const bool found =
+      lseek(file.get(), -off_t{internal::kChecksumSize}, SEEK_END) >= 0 &&
+      read(file.get(), bytes, sizeof(bytes)) == sizeof(bytes);
   return {bytes, found ? sizeof(bytes) : 0};
 }
 
@@ -30,12 +31,13 @@ std::string StoredChecksum(const fs::path& path) {
 
 CheckpointUpdate::CheckpointUpdate(const fs::path& path, bool create,
                                    WaitOptions wait)
-    : file_(CheckSavable(path), std::move(wait), WriteKind::kUpdate),
+    : file_(internal::CheckSavable(path), std::move(wait),
+            internal::WriteKind::kUpdate),
       loaded_checksum_(StoredChecksum(file_.destination().file)) {
   // Not `path`: a link on it may have moved during the wait.
   const fs::path& file = file_.destination().file;
   if (create && !fs::exists(file)) return;
-  checkpoint_ = LoadCheckpointAs(file, path);
+  checkpoint_ = internal::LoadCheckpointAs(file, path);
   if (const auto links = fs::hard_link_count(file); links > 1) {
     throw std::invalid_argument(
         "cannot update " + path.string() + ": it has " + std::to_string(links) +
@@ -45,7 +47,7 @@ CheckpointUpdate::CheckpointUpdate(const fs::path& path, bool create,
 }
 
 void CheckpointUpdate::Stage() {
-  const std::string bytes = EncodeCheckpoint(checkpoint_);
+  const std::string bytes = internal::EncodeCheckpoint(checkpoint_);
   file_.Write(bytes.data(), bytes.size());
   file_.Sync();
 }
@@ -65,4 +67,4 @@ void CheckpointUpdate::Commit() {
   file_.Commit();
 }
 
-}  // namespace philox::internal
+}  // namespace philox

@@ -10,7 +10,7 @@
 #include "philox/state_io/checkpoint.h"
 #include "philox/state_io/wait_options.h"
 
-namespace philox::internal {
+namespace philox {
 
 class CheckpointUpdate {
  public:
@@ -34,6 +34,6 @@ class CheckpointUpdate {
   Checkpoint checkpoint_;
 };
 
-}  // namespace philox::internal
+}  // namespace philox
 
 #endif  // PHILOX_STATE_IO_CHECKPOINT_UPDATE_H_

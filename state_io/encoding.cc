@@ -22,7 +22,7 @@ static_assert(sizeof(StateBytes) ==
 class TextReader {
  public:
   explicit TextReader(std::string_view text)
-      : plain_(internal::PlainText(text)),
+      : plain_(PlainText(text)),
         rest_(plain_),
         subject_("the state '" + plain_ + "'") {}
 
@@ -111,10 +111,9 @@ std::string ToText(const State& state) {
 }
 
 State StateFromText(std::string_view text) {
-  if (text.size() > internal::kMaxTextSize) {
-    Reject("a state from text", "it is longer than " +
-                                    std::to_string(internal::kMaxTextSize) +
-                                    " characters");
+  if (text.size() > kMaxTextSize) {
+    Reject("a state from text",
+           "it is longer than " + std::to_string(kMaxTextSize) + " characters");
   }
   return TextReader(text).Read();
 }

@@ -4,7 +4,7 @@
 #include <string_view>
 #include <utility>
 
-namespace philox::internal {
+namespace philox {
 namespace {
 
 constexpr std::pair<std::string_view, std::string_view> kLookalikes[] = {
@@ -34,4 +34,4 @@ std::string PlainText(std::string_view text) {
   return plain.erase(0, plain.find_first_not_of(kWrapping));
 }
 
-}  // namespace philox::internal
+}  // namespace philox

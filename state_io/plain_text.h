@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-namespace philox::internal {
+namespace philox {
 
 // No value that people type or paste is longer.
 inline constexpr size_t kMaxTextSize = 1000;
@@ -14,6 +14,6 @@ inline constexpr size_t kMaxTextSize = 1000;
 // around it, and with ASCII for what word processors and web pages put in.
 std::string PlainText(std::string_view text);
 
-}  // namespace philox::internal
+}  // namespace philox
 
 #endif  // PHILOX_STATE_IO_PLAIN_TEXT_H_

@@ -8,7 +8,11 @@
 #include <string>
 #include <utility>
 
-namespace philox::internal {
+namespace philox {
+
+using internal::Destination;
+using internal::FileDescriptor;
+
 namespace {
 
 namespace fs = std::filesystem;
@@ -93,4 +97,4 @@ int WriterLock::Acquire(Destination& destination) {
   }
 }
 
-}  // namespace philox::internal
+}  // namespace philox

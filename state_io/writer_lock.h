@@ -10,7 +10,7 @@
 #include "philox/state_io/destination.h"
 #include "philox/state_io/file_descriptor.h"
 
-namespace philox::internal {
+namespace philox {
 
 // An flock on the empty file .NAME.draft, since the destination itself may not
 // exist yet. The holder removes that file when it is done, and the kernel drops
@@ -19,7 +19,7 @@ class WriterLock {
  public:
   // Waits for the lock. If there is none to be had, error() says why. Throws if
   // this thread has it already, and so would wait for itself.
-  explicit WriterLock(Destination& destination);
+  explicit WriterLock(internal::Destination& destination);
   ~WriterLock();
 
   WriterLock(const WriterLock&) = delete;
@@ -33,15 +33,15 @@ class WriterLock {
   int error() const { return error_; }
 
  private:
-  int Acquire(Destination& destination);
+  int Acquire(internal::Destination& destination);
 
   const std::filesystem::path path_;
   const pid_t process_;
-  FileDescriptor file_;
+  internal::FileDescriptor file_;
   int error_ = 0;
   WriterLock* older_ = nullptr;  // The one that this thread took before.
 };
 
-}  // namespace philox::internal
+}  // namespace philox
 
 #endif  // PHILOX_STATE_IO_WRITER_LOCK_H_

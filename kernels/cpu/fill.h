@@ -20,41 +20,25 @@
 #include "philox/kernels/state_ref.h"
 #include "philox/kernels/view.h"
 // IWYU pragma: end_exports
-#include "philox/kernels/cpu/scalar_kernel.h"
+#include "philox/kernels/cpu/internal/run_on_cpu.h"
+#include "philox/kernels/cpu/internal/scalar_kernel.h"
+#include "philox/kernels/registry/typed.h"
 #include "philox/kernels/state_input.h"
 
 namespace philox {
 namespace internal {
 
-// Every CPU fill. `own_kernel` is for a distribution outside the catalog.
-void FillOnCpu(const AnyDistribution& distribution, const StateInput& state,
-               const AnyView& out, const Placement& where,
-               const cpu::Options& options,
-               const ScalarKernel* own_kernel = nullptr);
-
-// The ops of philox/kernels/ops.h.
-void FillOnCpu(const AnyPermutation& op, const StateInput& state,
-               const AnyView& out, const Placement& where,
-               const cpu::Options& options);
-void FillOnCpu(const AnyDirichlet& op, const StateInput& state,
-               const AnyView& out, const Placement& where,
-               const cpu::Options& options);
-void FillOnCpu(const AnyCategorical& op, const StateInput& state,
-               const AnyView& out, const Placement& where,
-               const cpu::Options& options);
-void FillOnCpu(const AnyMap& op, const StateInput& state, const AnyView& out,
-               const Placement& where, const cpu::Options& options);
-
 template <typename D>
-void EraseAndFillOnCpu(const D& distribution, const StateInput& state,
-                       const AnyView& out, const Placement& where,
-                       const cpu::Options& options) {
-  if constexpr (kIsOp<D>) {
-    FillOnCpu(distribution.Erase(), state, out, where, options);
-  } else {
-    FillOnCpu(Erase(distribution), state, out, where, options,
-              OwnScalarKernel<ScalarsOf<D>>());
+void RunTypedOnCpu(const D& distribution, const StateInput& state,
+                   const AnyView& out, const Placement& where,
+                   const cpu::Options& options) {
+  CpuRunner own = nullptr;
+  if constexpr (!kIsRegistered<ScalarsOf<D>>) {
+    own = [](const Request& request, const CpuCall& call) {
+      FillOnCpu<ScalarsOf<D>>(request, call);
+    };
   }
+  RunOnCpu({ArgumentsOf(distribution), state, out, where}, options, own);
 }
 
 }  // namespace internal
@@ -65,17 +49,16 @@ namespace cpu {
 template <typename D>
 void Fill(const D& distribution, HostState state, const OutputOf<D>& out,
           const Placement& where = {}, const Options& options = {}) {
-  internal::EraseAndFillOnCpu(distribution,
-                              internal::StateInput::Of(state.words, true), out,
-                              where, options);
+  internal::RunTypedOnCpu(distribution, StateInput::Of(state.words, true), out,
+                          where, options);
 }
 
 // The same values, with no state to advance.
 template <typename D>
 void FillAt(const D& distribution, const State& state, const OutputOf<D>& out,
             const Placement& where = {}, const Options& options = {}) {
-  internal::EraseAndFillOnCpu(distribution, internal::StateInput::Of(state),
-                              out, where, options);
+  internal::RunTypedOnCpu(distribution, StateInput::Of(state), out, where,
+                          options);
 }
 
 // Fills row b of `out` from state b as a fill of its own would, and advances
@@ -83,9 +66,8 @@ void FillAt(const D& distribution, const State& state, const OutputOf<D>& out,
 template <typename D>
 void FillBatch(const D& distribution, HostStates states, const OutputOf<D>& out,
                const Options& options = {}) {
-  internal::EraseAndFillOnCpu(distribution,
-                              internal::StateInput::OfBatch(states.words, true),
-                              out, {}, options);
+  internal::RunTypedOnCpu(distribution, StateInput::OfBatch(states.words, true),
+                          out, {}, options);
 }
 
 // Only reads the states. With `positions`, row b uses
@@ -94,10 +76,9 @@ template <typename D>
 void FillBatchAt(const D& distribution, ConstHostStates states,
                  const OutputOf<D>& out, const IndexSpan& positions = {},
                  const Options& options = {}) {
-  internal::EraseAndFillOnCpu(
-      distribution,
-      internal::StateInput::OfBatch(states.words, false, positions), out, {},
-      options);
+  internal::RunTypedOnCpu(distribution,
+                          StateInput::OfBatch(states.words, false, positions),
+                          out, {}, options);
 }
 
 }  // namespace cpu

@@ -3,27 +3,25 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "philox/kernels/cuda/stream.h"
+#include "philox/kernels/cuda/internal/launcher.h"
 #include "philox/kernels/refuse.h"
 
 namespace philox::cuda {
 namespace {
 
-using internal::StateWords;
-
 constexpr size_t kWordSize = sizeof(uint64_t);
 
 void CheckArguments(const StateWords& states, const StateWords& backup,
                     cudaStream_t stream) {
-  internal::Stream(stream).CheckDeviceStates("states", states);
+  internal::Launcher(stream).CheckDeviceStates("states", states);
   internal::CheckStates("backup", backup);
   if (backup.count != states.count) {
-    internal::Refuse("backup has ", backup.count, " states, but there are ",
-                     states.count, " on the device");
+    Refuse("backup has ", backup.count, " states, but there are ", states.count,
+           " on the device");
   }
   if (states.count > 1 && (states.stride < 0 || backup.stride < 0)) {
-    internal::Refuse("strides must be positive, but states has ", states.stride,
-                     " and backup has ", backup.stride);
+    Refuse("strides must be positive, but states has ", states.stride,
+           " and backup has ", backup.stride);
   }
 }
 

@@ -2,18 +2,17 @@
 #include <string_view>
 
 #include "philox/children.h"
-#include "philox/kernels/cuda/device_facts.h"
 #include "philox/kernels/cuda/device_state.h"
-#include "philox/kernels/cuda/stream.h"
-#include "philox/kernels/overlap.h"
+#include "philox/kernels/cuda/internal/device_facts.h"
+#include "philox/kernels/cuda/internal/launcher.h"
+#include "philox/kernels/plan/overlap.h"
 #include "philox/kernels/refuse.h"
 
 namespace philox {
 namespace {
 
 using internal::ChildDomain;
-using internal::StateWords;
-using internal::Stream;
+using internal::Launcher;
 
 constexpr unsigned kThreads = 128;
 
@@ -22,7 +21,7 @@ __global__ void StoreKernel(State value, StateWords state) {
 }
 
 __global__ void AdvanceKernel(StateWords states, Uint128 blocks) {
-  internal::AwaitTurn();
+  internal::WaitForPreviousKernel();
   const uint64_t i = internal::ThreadInGrid();
   if (i < states.count) states.Advance(blocks, i);
 }
@@ -40,41 +39,40 @@ __global__ void ChildrenKernel(StateWords parent, ChildDomain domain,
 }
 
 void LaunchChildren(const StateWords& parent, ChildDomain domain, Uint128 first,
-                    const StateWords& children, const Stream& stream) {
-  stream.CheckDeviceStates("parent", parent);
-  stream.CheckDeviceStates(children.count == 1 ? "child" : "children",
-                           children);
+                    const StateWords& children, const Launcher& on) {
+  on.CheckDeviceStates("parent", parent);
+  on.CheckDeviceStates(children.count == 1 ? "child" : "children", children);
   if (children.count == 0) return;
-  stream.Launch(ChildrenKernel, internal::GridFor(children.count, kThreads),
-                kThreads, parent, domain, first, children);
+  on.Launch(ChildrenKernel, internal::GridFor(children.count, kThreads),
+            kThreads, parent, domain, first, children);
 }
 
 }  // namespace
 
 void internal::AdvanceOnDevice(const StateWords& states, Uint128 blocks,
-                               const Stream& stream) {
+                               const Launcher& on) {
   if (states.count == 0) return;
   Grid grid = GridFor(states.count, kThreads);
-  grid.early = CurrentDevice().hopper;
-  stream.Launch(AdvanceKernel, grid, states.count == 1 ? 1 : kThreads, states,
-                blocks);
+  grid.dependent_launch = CurrentDevice().has_clusters;
+  on.Launch(AdvanceKernel, grid, states.count == 1 ? 1 : kThreads, states,
+            blocks);
 }
 
 void cuda::Store(const State& value, DeviceState state, cudaStream_t stream) {
-  const Stream on(stream);
+  const Launcher on(stream);
   on.CheckDeviceStates("state", state.words);
   on.Launch(StoreKernel, 1, 1, value, state.words);
 }
 
 void cuda::Skip(DeviceState state, Uint128 blocks, cudaStream_t stream) {
-  const Stream on(stream);
+  const Launcher on(stream);
   on.CheckDeviceStates("state", state.words);
   internal::AdvanceOnDevice(state.words, blocks, on);
 }
 
 void cuda::ReserveBlocks(Uint128 blocks, DeviceState state,
                          DeviceState snapshot, cudaStream_t stream) {
-  const Stream on(stream);
+  const Launcher on(stream);
   on.CheckDeviceStates("state", state.words);
   on.CheckDeviceStates("snapshot", snapshot.words);
   for (uint64_t* word : {snapshot.words.counter, snapshot.words.counter_high(),
@@ -89,19 +87,19 @@ void cuda::ReserveBlocks(Uint128 blocks, DeviceState state,
 void cuda::FoldIn(ConstDeviceState parent, uint64_t i, DeviceState child,
                   cudaStream_t stream) {
   LaunchChildren(parent.words, ChildDomain::kFoldIn, i, child.words,
-                 Stream(stream));
+                 Launcher(stream));
 }
 
 void cuda::FoldIn(ConstDeviceState parent, std::string_view name,
                   DeviceState child, cudaStream_t stream) {
   LaunchChildren(parent.words, ChildDomain::kName,
                  internal::Hash(name.data(), name.size()), child.words,
-                 Stream(stream));
+                 Launcher(stream));
 }
 
 void cuda::Split(DeviceState parent, DeviceStates children,
                  cudaStream_t stream) {
-  const Stream on(stream);
+  const Launcher on(stream);
   internal::CheckDisjoint("children", internal::RegionOf(children.words),
                           "parent", parent.words);
   LaunchChildren(parent.words, ChildDomain::kSplit, 0, children.words, on);

@@ -17,19 +17,19 @@
 
 #include "philox/draw.h"
 #include "philox/kernels/cuda/error.h"  // IWYU pragma: export
-#include "philox/kernels/region.h"
 #include "philox/kernels/state_ref.h"
+#include "philox/kernels/view.h"
 #include "philox/state.h"
 
 namespace philox {
 namespace internal {
 
 struct DeviceMemory;
-class Stream;
+class Launcher;
 
 // Launches the advance of states that are already checked.
 void AdvanceOnDevice(const StateWords& states, Uint128 blocks,
-                     const Stream& stream);
+                     const Launcher& on);
 
 }  // namespace internal
 
@@ -56,9 +56,8 @@ void ReserveBlocks(Uint128 blocks, DeviceState state, DeviceState snapshot,
 template <typename D>
 void Reserve(const D& distribution, uint64_t elements, DeviceState state,
              DeviceState snapshot, cudaStream_t stream) {
-  ReserveBlocks(
-      BlocksFor(distribution, internal::CheckedSize("elements", elements)),
-      state, snapshot, stream);
+  ReserveBlocks(BlocksFor(distribution, CheckedSize("elements", elements)),
+                state, snapshot, stream);
 }
 
 // Writes philox::FoldIn of `parent` to `child`, which may be the same state.

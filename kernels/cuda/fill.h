@@ -28,60 +28,32 @@
 #include "philox/kernels/placement.h"
 #include "philox/kernels/view.h"
 // IWYU pragma: end_exports
-#include "philox/kernels/cuda/device_fill.h"
+#include "philox/kernels/cuda/internal/run_on_cuda.h"
 #include "philox/kernels/cuda/state_argument.h"
-
+#include "philox/kernels/registry/typed.h"
 #ifdef __CUDACC__
-#include "philox/kernels/cuda/launcher.cuh"
+#include "philox/kernels/cuda/internal/fill_kernels.cuh"
 #endif
 
 namespace philox {
 namespace internal {
 
-// Every CUDA fill. `own_launcher` is for a distribution outside the catalog.
-void FillOnDevice(const AnyDistribution& distribution,
-                  const StateArgument& state, const AnyView& out,
-                  const Placement& where, cudaStream_t stream,
-                  OnInvalid on_invalid = OnInvalid::kError,
-                  Launcher own_launcher = nullptr,
-                  std::optional<Geometry> geometry = std::nullopt);
-
-// The ops of philox/kernels/ops.h.
-void FillOnDevice(const AnyPermutation& op, const StateArgument& state,
-                  const AnyView& out, const Placement& where,
-                  cudaStream_t stream,
-                  OnInvalid on_invalid = OnInvalid::kError);
-void FillOnDevice(const AnyDirichlet& op, const StateArgument& state,
-                  const AnyView& out, const Placement& where,
-                  cudaStream_t stream,
-                  OnInvalid on_invalid = OnInvalid::kError);
-void FillOnDevice(const AnyCategorical& op, const StateArgument& state,
-                  const AnyView& out, const Placement& where,
-                  cudaStream_t stream,
-                  OnInvalid on_invalid = OnInvalid::kError);
-void FillOnDevice(const AnyMap& op, const StateArgument& state,
-                  const AnyView& out, const Placement& where,
-                  cudaStream_t stream,
-                  OnInvalid on_invalid = OnInvalid::kError);
-
 template <typename D>
-void EraseAndFillOnDevice(const D& distribution, const StateArgument& state,
-                          const AnyView& out, const Placement& where,
-                          cudaStream_t stream, OnInvalid on_invalid) {
-  if constexpr (kIsOp<D>) {
-    FillOnDevice(distribution.Erase(), state, out, where, stream, on_invalid);
-  } else if constexpr (kCatalogIndex<ScalarsOf<D>> >= 0) {
-    FillOnDevice(Erase(distribution), state, out, where, stream, on_invalid);
-  } else {
+void RunTypedOnCuda(const D& distribution, const StateInput& state,
+                    const AnyView& out, const Placement& where,
+                    cudaStream_t stream, OnInvalid on_invalid) {
+  CudaRunner own = nullptr;
+  if constexpr (!kIsRegistered<ScalarsOf<D>>) {
 #ifdef __CUDACC__
-    FillOnDevice(Erase(distribution), state, out, where, stream, on_invalid,
-                 LaunchFill<ScalarsOf<D>>);
+    own = FillOnCuda<ScalarsOf<D>, /*kRegistered=*/false>;
 #else
     static_assert(sizeof(D) == 0,
                   "Compile this file with nvcc: the library has no kernel for "
                   "a distribution of your own.");
 #endif
   }
+  RunOnCuda({ArgumentsOf(distribution), state, out, where},
+            {AddressOf(stream), on_invalid}, own);
 }
 
 }  // namespace internal
@@ -93,8 +65,7 @@ template <typename D>
 void Fill(const D& distribution, const Stateful& state, const OutputOf<D>& out,
           const Placement& where, cudaStream_t stream,
           OnInvalid on_invalid = OnInvalid::kError) {
-  internal::EraseAndFillOnDevice(distribution, state, out, where, stream,
-                                 on_invalid);
+  internal::RunTypedOnCuda(distribution, state, out, where, stream, on_invalid);
 }
 template <typename D>
 void Fill(const D& distribution, const Stateful& state, const OutputOf<D>& out,
@@ -107,8 +78,7 @@ template <typename D>
 void FillAt(const D& distribution, const Stateless& state,
             const OutputOf<D>& out, const Placement& where, cudaStream_t stream,
             OnInvalid on_invalid = OnInvalid::kError) {
-  internal::EraseAndFillOnDevice(distribution, state, out, where, stream,
-                                 on_invalid);
+  internal::RunTypedOnCuda(distribution, state, out, where, stream, on_invalid);
 }
 template <typename D>
 void FillAt(const D& distribution, const Stateless& state,
@@ -123,9 +93,9 @@ template <typename D>
 void FillBatch(const D& distribution, DeviceStates states,
                const OutputOf<D>& out, cudaStream_t stream,
                OnInvalid on_invalid = OnInvalid::kError) {
-  internal::EraseAndFillOnDevice(
-      distribution, {internal::StateInput::OfBatch(states.words, true)}, out,
-      {}, stream, on_invalid);
+  internal::RunTypedOnCuda(distribution,
+                           StateInput::OfBatch(states.words, true).OnDevice(),
+                           out, {}, stream, on_invalid);
 }
 
 // Only reads the states. With `positions`, in device memory, row b uses
@@ -135,9 +105,9 @@ void FillBatchAt(const D& distribution, ConstDeviceStates states,
                  const OutputOf<D>& out, const IndexSpan& positions,
                  cudaStream_t stream,
                  OnInvalid on_invalid = OnInvalid::kError) {
-  internal::EraseAndFillOnDevice(
+  internal::RunTypedOnCuda(
       distribution,
-      {internal::StateInput::OfBatch(states.words, false, positions)}, out, {},
+      StateInput::OfBatch(states.words, false, positions).OnDevice(), out, {},
       stream, on_invalid);
 }
 template <typename D>

@@ -73,8 +73,10 @@ template <typename T>
 struct EigenStandardNormal {
   using Value = Canonical<T>;
 
-  PHILOX_FORCE_INLINE typename Normal<T>::Sampler Prepare() const {
-    return {0, 0, 1};
+  template <typename Read>
+  PHILOX_FORCE_INLINE auto Prepare(const Read& /*read*/) const {
+    using X = math::Exact<RealOf<T>>;
+    return typename Normal<T>::template Sampler<X>{0, 0, 1};
   }
 };
 

@@ -13,31 +13,36 @@ namespace philox::internal::tensorflow {
 
 // [0, 1), from the low bits of `word`: as many as Value's fraction has. A
 // double reads its two words in the other order.
-template <typename Value, typename U>
-PHILOX_FORCE_INLINE typename U::Float Unit(U word) {
-  using Format = math::FormatOf<U>;
-  if constexpr (kIsFloat16<Value>) {
-    word = word << (Format::kFractionBits - Value::kFractionBits);
-  } else if constexpr (!Format::kSingle) {
-    word = word << 32 | word >> 32;
+template <typename Value>
+struct Unit {
+  template <typename U>
+  PHILOX_FORCE_INLINE static typename U::Float From(U word) {
+    using Format = math::FormatOf<U>;
+    if constexpr (kIsFloat16<Value>) {
+      word = word << (Format::kFractionBits - Value::kFractionBits);
+    } else if constexpr (!Format::kSingle) {
+      word = word << 32 | word >> 32;
+    }
+    return math::FromBits((word & Format::kFraction) | Format::kOne) - 1;
   }
-  return math::FromBits((word & Format::kFraction) | Format::kOne) - 1;
-}
+};
 
-template <typename U>
-PHILOX_FORCE_INLINE Array<typename U::Float, 2> Normals(U radius_word,
-                                                        U angle_word) {
-  using F = typename U::Float;
-  using T = typename F::Element;
-  // TensorFlow multiplies in double, and then rounds to T.
-  constexpr double kTwoPi = 0x1.921fb54442d18p2;
-  constexpr T kHigh = static_cast<T>(kTwoPi);
-  constexpr T kLow = static_cast<T>(kTwoPi - kHigh);
-  const F turns = Unit<T>(angle_word);
-  return PeerBoxMuller(AtLeast(Unit<T>(radius_word), static_cast<T>(1e-7)),
-                       Fma(turns, kHigh, turns * kLow),
-                       QuarterTurnsPerRadian<T>());
-}
+struct NormalPair {
+  template <typename U>
+  PHILOX_FORCE_INLINE static Array<typename U::Float, 2> From(U radius_word,
+                                                              U angle_word) {
+    using F = typename U::Float;
+    using T = typename F::Element;
+    // TensorFlow multiplies in double, and then rounds to T.
+    constexpr double kTwoPi = 0x1.921fb54442d18p2;
+    constexpr T kHigh = static_cast<T>(kTwoPi);
+    constexpr T kLow = static_cast<T>(kTwoPi - kHigh);
+    const F turns = Unit<T>::From(angle_word);
+    return PeerBoxMuller(
+        AtLeast(Unit<T>::From(radius_word), static_cast<T>(1e-7)),
+        Fma(turns, kHigh, turns * kLow), QuarterTurnsPerRadian<T>());
+  }
+};
 
 // `x` rounded to Value, but still in its own type.
 template <typename Value, typename F>
@@ -56,33 +61,24 @@ PHILOX_FORCE_INLINE F RoundedTo(F x) {
 
 // x * scale + offset. Each operand and each result is a tensor of Value, so
 // each is rounded; the last rounding is left to the store.
-template <typename Value>
+template <typename Value, typename X, typename KindType>
 struct Scaling {
-  using X = math::Exact<RealOf<Value>>;
+  using Kind = KindType;
   X scale, offset;
-
-  template <typename F>
-  PHILOX_FORCE_INLINE F Shape(F x) const {
-    return RoundedTo<Value>(RoundedTo<Value>(x) * scale) + offset;
-  }
 
   PHILOX_FORCE_INLINE static Scaling Of(X scale, X offset) {
     return {RoundedTo<Value>(scale), RoundedTo<Value>(offset)};
+  }
+
+  template <typename F>
+  PHILOX_FORCE_INLINE F Transform(F x) const {
+    return RoundedTo<Value>(RoundedTo<Value>(x) * scale) + offset;
   }
 };
 
 template <typename Value, typename X>
 PHILOX_FORCE_INLINE typename X::Mask Fits(X x) {
   return Abs(x) <= kLargestOf<Value>;
-}
-
-// For standard values no larger than `reach`.
-template <typename Value, typename X, typename Require>
-PHILOX_FORCE_INLINE void RequireFiniteNormals(X mean, X stddev,
-                                              RealOf<Value> reach,
-                                              Require& require) {
-  require(Fits<Value>(Abs(stddev) * reach + Abs(mean)),
-          "mean and stddev must be small enough for every value to be finite");
 }
 
 }  // namespace philox::internal::tensorflow

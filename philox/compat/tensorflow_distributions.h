@@ -13,7 +13,6 @@
 #include "philox/compat/tensorflow_arithmetic.h"
 #include "philox/distributions/bits.h"
 #include "philox/draw.h"
-#include "philox/type_list.h"
 
 namespace philox::compat::tensorflow {
 
@@ -25,6 +24,7 @@ inline constexpr uint32_t kBlocksPerElement = 256;
 template <typename T>
 struct Uniform {
   static constexpr const char* kName = "tensorflow_uniform";
+  static constexpr const char* kDoc = "TensorFlow's uniform floats.";
   static constexpr uint32_t kBlocksPerElement = tensorflow::kBlocksPerElement;
   using Value = Canonical<T>;
   using Real = RealOf<T>;
@@ -52,17 +52,13 @@ struct Uniform {
             "type");
   }
 
-  struct Sampler : internal::tensorflow::Scaling<Value> {
-    using Word = internal::UnsignedLike<Real>;
-
-    template <typename U>
-    PHILOX_FORCE_INLINE static auto Variate(U word) {
-      return internal::tensorflow::Unit<Value>(word);
-    }
-  };
-
-  PHILOX_FORCE_INLINE Sampler Prepare() const {
-    return {Sampler::Of(Width<math::Exact<Real>>(minval, maxval), minval)};
+  template <typename Read>
+  PHILOX_FORCE_INLINE auto Prepare(const Read& read) const {
+    using Kind = Direct<WordFor<Real>, internal::tensorflow::Unit<Value>>;
+    return internal::tensorflow::Scaling<Value, decltype(read(minval)),
+                                         Kind>::Of(Width(read(minval),
+                                                         read(maxval)),
+                                                   read(minval));
   }
 
  private:
@@ -78,6 +74,8 @@ struct Uniform {
 template <typename T>
 struct UniformInt {
   static constexpr const char* kName = "tensorflow_uniform_int";
+  static constexpr const char* kDoc =
+      "TensorFlow's integers in [minval, maxval).";
   static constexpr uint32_t kBlocksPerElement = tensorflow::kBlocksPerElement;
   using Value = Canonical<T>;
   static_assert(internal::kIsSame<Value, internal::SignedLike<T>>,
@@ -122,101 +120,95 @@ template <typename T>
 struct UniformFullInt : Bits<T> {
   static_assert(sizeof(T) >= 4, "T must have 32 or 64 bits.");
   static constexpr const char* kName = "tensorflow_uniform_full_int";
+  static constexpr const char* kDoc =
+      "TensorFlow's integers of the whole range.";
   static constexpr uint32_t kBlocksPerElement = tensorflow::kBlocksPerElement;
+};
+
+// What `normal` and `truncated_normal` share: a mean and a stddev, applied to
+// the values of `Standard`.
+template <typename T, typename Standard>
+struct ScaledNormal {
+  static constexpr const char* kName = Standard::kName;
+  static constexpr const char* kDoc = Standard::kDoc;
+  static constexpr uint32_t kBlocksPerElement = tensorflow::kBlocksPerElement;
+  using Value = Canonical<T>;
+  using Real = RealOf<T>;
+
+  Real mean = 0;
+  Real stddev = 1;
+
+  PHILOX_FORCE_INLINE T operator()(Engine& engine) const {
+    return Draw(*this, engine);
+  }
+
+  template <typename Visit>
+  PHILOX_FORCE_INLINE void Parameters(Visit& visit) {
+    visit("mean", mean, Finite<Real>());
+    visit("stddev", stddev, Finite<Real>());
+  }
+
+  template <typename Read, typename Require>
+  PHILOX_FORCE_INLINE void Constraints(const Read& read,
+                                       Require& require) const {
+    require(
+        internal::tensorflow::Fits<Value>(Abs(read(stddev)) * Standard::kReach +
+                                          Abs(read(mean))),
+        "mean and stddev must be small enough for every value to be finite");
+  }
+
+  template <typename Read>
+  PHILOX_FORCE_INLINE auto Prepare(const Read& read) const {
+    return Standard::template Sampler<Value>(read(stddev), read(mean));
+  }
+};
+
+struct StandardNormal {
+  static constexpr const char* kName = "tensorflow_normal";
+  static constexpr const char* kDoc = "TensorFlow's normal.";
+  static constexpr float kReach = 5.75f;
+
+  template <typename Value, typename X>
+  PHILOX_FORCE_INLINE static auto Sampler(X stddev, X mean) {
+    using Kind =
+        DirectInPairs<WordFor<RealOf<Value>>, internal::tensorflow::NormalPair>;
+    return internal::tensorflow::Scaling<Value, X, Kind>::Of(stddev, mean);
+  }
 };
 
 // `normal`. No value lies beyond 5.68 sigma, in double too. The raw ops add no
 // mean, so they keep a value of -0; so does a mean of -0.
 template <typename T>
-struct Normal {
-  static constexpr const char* kName = "tensorflow_normal";
-  static constexpr uint32_t kBlocksPerElement = tensorflow::kBlocksPerElement;
-  using Value = Canonical<T>;
-  using Real = RealOf<T>;
+using Normal = ScaledNormal<T, StandardNormal>;
 
-  Real mean = 0;
-  Real stddev = 1;
-
-  PHILOX_FORCE_INLINE T operator()(Engine& engine) const {
-    return Draw(*this, engine);
-  }
-
-  template <typename Visit>
-  PHILOX_FORCE_INLINE void Parameters(Visit& visit) {
-    visit("mean", mean, Finite<Real>());
-    visit("stddev", stddev, Finite<Real>());
-  }
-
-  template <typename Read, typename Require>
-  PHILOX_FORCE_INLINE void Constraints(const Read& read,
-                                       Require& require) const {
-    internal::tensorflow::RequireFiniteNormals<Value>(read(mean), read(stddev),
-                                                      5.75f, require);
-  }
-
-  struct Sampler : internal::tensorflow::Scaling<Value> {
-    using Word = internal::UnsignedLike<Real>;
-
-    template <typename U>
-    PHILOX_FORCE_INLINE static auto Variates(U even, U odd) {
-      return internal::tensorflow::Normals(even, odd);
-    }
-  };
-
-  PHILOX_FORCE_INLINE Sampler Prepare() const {
-    return {Sampler::Of(stddev, mean)};
-  }
-};
-
-// `truncated_normal`: a normal, redrawn until it is within 2 sigma. Elements
-// read the blocks that a Generator's advance sets aside.
-template <typename T>
-struct TruncatedNormal {
+struct StandardTruncatedNormal {
   static constexpr const char* kName = "tensorflow_truncated_normal";
-  static constexpr uint32_t kBlocksPerElement = tensorflow::kBlocksPerElement;
-  using Value = Canonical<T>;
-  using Real = RealOf<T>;
+  static constexpr const char* kDoc =
+      "TensorFlow's normal, within two stddev of the mean.";
+  static constexpr float kReach = 2;
 
-  Real mean = 0;
-  Real stddev = 1;
-
-  PHILOX_FORCE_INLINE T operator()(Engine& engine) const {
-    return Draw(*this, engine);
-  }
-
-  template <typename Visit>
-  PHILOX_FORCE_INLINE void Parameters(Visit& visit) {
-    visit("mean", mean, Finite<Real>());
-    visit("stddev", stddev, Finite<Real>());
-  }
-
-  template <typename Read, typename Require>
-  PHILOX_FORCE_INLINE void Constraints(const Read& read,
-                                       Require& require) const {
-    internal::tensorflow::RequireFiniteNormals<Value>(read(mean), read(stddev),
-                                                      2, require);
-  }
-
-  struct Sampler : internal::tensorflow::Scaling<Value> {
+  template <typename Value>
+  struct Redrawing {
+    using Real = RealOf<Value>;
     static constexpr int kK = sizeof(Block) / sizeof(Real);
-    static constexpr uint32_t kBlocksRead = 64 * kK;
+    using Kind = WholeBlock<64 * kK>;
+    internal::tensorflow::Scaling<Value, math::Exact<Real>, Kind> scaling;
 
     // The first kK normals that pass, from a run of 64 blocks for each.
     PHILOX_FORCE_INLINE Array<Value, kK> Values(const Source& source) const {
-      using Bits = internal::UnsignedLike<Real>;
-      Engine engine(Skip(source.state,
-                         internal::BlocksFor(source.index, 1, kBlocksRead)));
-      const internal::EngineChain<Bits> next = {&engine};
+      Engine engine(Skip(source.state, internal::BlocksFor(source.index, 1,
+                                                           Kind::kBlocksRead)));
+      const internal::EngineChain<WordFor<Real>> next = {&engine};
       Array<Value, kK> values = {};
       for (int found = 0; found < kK;) {
-        const math::Exact<Bits> even = next();
-        const math::Exact<Bits> odd = next();
-        for (const auto z : internal::tensorflow::Normals(even, odd)) {
-          if (found == kK || Abs(z) >= 2) continue;
+        const math::Exact<WordFor<Real>> even = next();
+        const math::Exact<WordFor<Real>> odd = next();
+        for (const auto z : internal::tensorflow::NormalPair::From(even, odd)) {
+          if (found == kK || Abs(z) >= kReach) continue;
           // A queue, since a run-time subscript is slow on a GPU.
           PHILOX_UNROLL
           for (int i = 1; i < kK; ++i) values[i - 1] = values[i];
-          values[kK - 1] = internal::ToValue<Value>(this->Shape(z));
+          values[kK - 1] = internal::ToValue<Value>(scaling.Transform(z));
           ++found;
         }
       }
@@ -224,19 +216,16 @@ struct TruncatedNormal {
     }
   };
 
-  PHILOX_FORCE_INLINE Sampler Prepare() const {
-    return {Sampler::Of(stddev, mean)};
+  template <typename Value, typename X>
+  PHILOX_FORCE_INLINE static Redrawing<Value> Sampler(X stddev, X mean) {
+    return {decltype(Redrawing<Value>::scaling)::Of(stddev, mean)};
   }
 };
 
-// What TensorFlow has kernels for.
-using Floats = internal::TypeList<float, double, Half, BFloat16>;
-using Distributions = internal::Concat<
-    internal::Over<Uniform, Floats>, internal::Over<Normal, Floats>,
-    internal::Over<TruncatedNormal, Floats>,
-    internal::Over<UniformInt, internal::TypeList<int32_t, int64_t>>,
-    internal::Over<UniformFullInt,
-                   internal::TypeList<int32_t, int64_t, uint32_t, uint64_t>>>;
+// `truncated_normal`: a normal, redrawn until it is within 2 sigma. Elements
+// read the blocks that a Generator's advance sets aside.
+template <typename T>
+using TruncatedNormal = ScaledNormal<T, StandardTruncatedNormal>;
 
 }  // namespace philox::compat::tensorflow
 

@@ -10,7 +10,13 @@ namespace philox {
 // Bernoulli{p}, as numpy.packbits(bitorder="little") would have it.
 struct BernoulliBits {
   static constexpr const char* kName = "bernoulli_bits";
+  static constexpr const char* kDoc =
+      "`bernoulli`, eight to a byte, as numpy.packbits(bitorder=\"little\") "
+      "packs it.";
+  static constexpr const char* kMethod = "the same draws, packed";
+  static constexpr const char* kAccuracy = "exact for any double";
   using Value = uint8_t;
+  using Bit = Bernoulli;  // SIMD code draws these, and then packs them.
 
   double p = 0.5;
 
@@ -25,7 +31,7 @@ struct BernoulliBits {
   }
 
   struct Sampler {
-    Bernoulli::Sampler bit;
+    internal::SamplerOf<Bernoulli> bit;
 
     PHILOX_FORCE_INLINE Array<uint8_t, 1> Values(const Source& source) const {
       const auto bits = internal::SampleBlock<Bernoulli>(bit, source);
@@ -36,8 +42,9 @@ struct BernoulliBits {
     }
   };
 
-  PHILOX_FORCE_INLINE Sampler Prepare() const {
-    return {Bernoulli{p}.Prepare()};
+  template <typename Read>
+  PHILOX_FORCE_INLINE Sampler Prepare(const Read& read) const {
+    return {internal::Prepare(Bernoulli{read(p).raw})};
   }
 };
 

@@ -3,7 +3,6 @@
 
 #include "philox/distributions/count_sampler.h"
 #include "philox/draw.h"
-#include "philox/math/exp.h"
 #include "philox/math/log.h"
 
 namespace philox {
@@ -30,6 +29,10 @@ template <typename T>
 struct Binomial {
   static_assert(internal::kIsCountType<T>, "T must be int32_t or int64_t.");
   static constexpr const char* kName = "binomial";
+  static constexpr const char* kDoc =
+      "The number of successes in `n` trials of probability `p`.";
+  static constexpr const char* kMethod = "[inversion](#counts)";
+  static constexpr const char* kAccuracy = "exact, in float64";
   using Value = Canonical<T>;
 
   TrialCount n = 1;
@@ -41,11 +44,12 @@ struct Binomial {
 
   template <typename Visit>
   PHILOX_FORCE_INLINE void Parameters(Visit& visit) {
-    visit("n", n.value,
-          sizeof(T) == 4
-              ? Limits<double>{0, 0x1p31 - 1, "from 0 to 2^31 - 1 for int32"}
-              : Limits<double>{0, 0x1p63, "from 0 to 2^63"});
-    visit("p", p, Probability());
+    visit(
+        "n", n.value,
+        Required(sizeof(T) == 4 ? Limits<double>{0, 0x1p31 - 1,
+                                                 "from 0 to 2^31 - 1 for int32"}
+                                : Limits<double>{0, 0x1p63, "from 0 to 2^63"}));
+    visit("p", p, Required(Probability()));
   }
   template <typename Read, typename Require>
   PHILOX_FORCE_INLINE void Constraints(const Read& read,
@@ -59,26 +63,23 @@ struct Binomial {
             "an n above 2^53 needs a mean n p of at most 2^51");
   }
 
-  static constexpr int kLaneParameters = 2;
-  template <typename X>
-  PHILOX_FORCE_INLINE static auto PrepareLanes(const Array<X, 2>& parameters) {
-    using Count = typename X::Unsigned;
-    const X trials = parameters[0];
-    // Counts the rarer outcome. 1 - p is exact above 1/2.
-    const auto mirrored = parameters[1] > 0.5;
-    const X rare = Select(mirrored, 1 - parameters[1], parameters[1]);
+  template <typename Read>
+  PHILOX_FORCE_INLINE auto Prepare(const Read& read) const {
+    using X = decltype(read(p));
+    const X trials = read(n.value);
+    // It counts the rarer outcome. 1 - p is exact above 1/2.
+    const auto mirrored = read(p) > 0.5;
+    const X rare = Select(mirrored, 1 - read(p), read(p));
     const X odds = rare / (1 - rare);
     auto sampler = internal::CountSampler<X, true>::For(
         trials, rare, 1 - rare, {odds * trials, odds, trials},
-        math::ExpOfNegative(math::Log1p(-rare) * trials));
-    sampler.flip = Select(mirrored, Count(~uint64_t{0}), 0);
+        math::Log1p(-rare) * trials);
+    // In two's complement, n - count is (count ^ -1) + n + 1.
+    sampler.flip = Select(mirrored, typename X::Unsigned(~uint64_t{0}), 0);
     const X all = Select(mirrored, trials, -1);
     sampler.shift =
         all.template ConvertTo<int64_t>().template As<uint64_t>() + 1;
     return sampler;
-  }
-  PHILOX_FORCE_INLINE auto Prepare() const {
-    return PrepareLanes<math::Exact<double>>({n.value, p});
   }
 };
 

@@ -4,6 +4,23 @@
 #include "philox/draw.h"
 
 namespace philox {
+namespace internal {
+
+template <typename Word>
+struct BitsSampler {
+  using Kind = Direct<Word, BitsSampler>;
+
+  template <typename U>
+  PHILOX_FORCE_INLINE static U From(U word) {
+    return word;
+  }
+  template <typename U>
+  PHILOX_FORCE_INLINE U Transform(U word) const {
+    return word;
+  }
+};
+
+}  // namespace internal
 
 // The raw words, in order, as integers of 8 to 64 bits: low part first.
 template <typename T>
@@ -11,32 +28,23 @@ struct Bits {
   static_assert(static_cast<T>(2) / 4 == 0 && static_cast<T>(2) == 2,
                 "Bits takes an integer type.");
   static constexpr const char* kName = "bits";
+  static constexpr const char* kDoc =
+      "The raw random words, as integers of any width.";
+  static constexpr const char* kMethod = "the words, low part first";
+  static constexpr const char* kAccuracy = "exact";
   using Value = Canonical<T>;
-  using Word = internal::UnsignedLike<T>;
+  using DefaultValue = uint32_t;
 
   PHILOX_FORCE_INLINE T operator()(Engine& engine) const {
     return Draw(*this, engine);
   }
 
-  template <typename U>
-  PHILOX_FORCE_INLINE static U Variate(U word) {
-    return word;
-  }
-  template <typename U>
-  PHILOX_FORCE_INLINE U Shape(U word) const {
-    return word;
+  template <typename Read>
+  PHILOX_FORCE_INLINE auto Prepare(const Read& /*read*/) const {
+    return internal::BitsSampler<WordFor<T>>{};
   }
 };
 
-namespace internal {
-
-// On a little-endian machine, such a distribution's bytes are the blocks'.
-template <typename D>
-inline constexpr bool kIsRawBits = false;
-template <typename T>
-inline constexpr bool kIsRawBits<Bits<T>> = true;
-
-}  // namespace internal
 }  // namespace philox
 
 #endif  // PHILOX_DISTRIBUTIONS_BITS_H_

@@ -10,6 +10,11 @@ namespace philox {
 template <typename T>
 struct ChiSquare {
   static constexpr const char* kName = "chisquare";
+  static constexpr const char* kTypeName = "ChiSquare";
+  static constexpr const char* kDoc =
+      "Chi-square with `df` degrees of freedom.";
+  static constexpr const char* kMethod = "a gamma";
+  static constexpr const char* kAccuracy = "exact";
   using Value = T;
 
   T df = 1;
@@ -23,8 +28,9 @@ struct ChiSquare {
     visit("df", df, internal::PositiveShapes<T>());
   }
 
-  PHILOX_FORCE_INLINE auto Prepare() const {
-    return Gamma<T>{(math::Exact<T>(df) * 0.5f).raw, 2}.Prepare();
+  template <typename Read>
+  PHILOX_FORCE_INLINE auto Prepare(const Read& read) const {
+    return internal::GammaSampler<decltype(read(df))>::For(read(df) * 0.5f, 2);
   }
 };
 

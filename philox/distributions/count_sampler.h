@@ -5,6 +5,7 @@
 
 #include "philox/distributions/count_series.h"
 #include "philox/distributions/count_walk.h"
+#include "philox/math/exp.h"
 #include "philox/math/gaussian.h"
 #include "philox/math/unit_interval.h"
 #include "philox/sampler.h"
@@ -12,18 +13,21 @@
 
 namespace philox::internal {
 
+// The uniform takes two words. A mean under 24 is inverted by a walk up from 0
+// (count_walk.h), and a larger one by a series (count_series.h). Where either
+// is in doubt, a slower walk from the mode decides. The fast try has only the
+// first word, and accepts a count if every second word would give it too.
 template <typename X, bool kMirrors>
 struct CountSampler {
-  using Word = uint32_t;
-  using Lane = uint64_t;
-  static constexpr int kMaxWords = 2;
-  static constexpr int kWordsThatGuessSpares = 1;
-  // Below this a walk is short, and the series often in doubt.
+  using Kind = Retrying<uint32_t, 2, FirstTry::kFast, uint64_t>;
+
+  // Below this variance a fast try walks, since the walk is short and the
+  // series is often in doubt.
   static constexpr double kSeriesVariance = 2;
   // From here on the series is as exact as a walk: the terms that it leaves out
   // move less than 2^-54 of the mass.
   static constexpr double kExactSeriesVariance = 0x1p17;
-  // CountSeries' z_error for a guess in float.
+  // CountSeries' z_error for a fast try in float.
   static constexpr float kSingleError = 0x1.8p-24f;
 
   using Count = typename X::Unsigned;
@@ -41,12 +45,19 @@ struct CountSampler {
   Count flip = 0;
   Count shift = 0;
 
-  // The mean is n p, and the variance n p q.
+  // The mean is n p, the variance n p q, and P(0) is exp(log_of_zero).
   PHILOX_FORCE_INLINE static CountSampler For(X n, X p, X q,
                                               const CountRatios<X>& ratios,
-                                              X of_zero) {
+                                              X log_of_zero) {
     const X mean = n * p;
     const X variance = mean * q;
+    X of_zero = 0;
+    // Many lanes make only a fast try, which walks less often.
+    if (X::Any(X::kIsScalar ? mean < WalkFromZero<X>::kMeanBelow
+                            : variance < kSeriesVariance)) {
+      of_zero = math::ExpOfNegative(log_of_zero);
+    }
+    // This sum has the nearest integer to the mean in its low bits.
     const X rounded = mean + 0x1p52;
     const X rest = Fma(n, p, 0x1p52 - rounded);
     const X skew = Fma(q, 2, -1);
@@ -66,6 +77,7 @@ struct CountSampler {
   }
 
   PHILOX_FORCE_INLINE int words() const { return 2; }
+  PHILOX_FORCE_INLINE int fast_words() const { return 1; }
 
   PHILOX_FORCE_INLINE bool WalksFromZero() const {
     return mean < WalkFromZero<X>::kMeanBelow;
@@ -92,14 +104,12 @@ struct CountSampler {
     return {ValueOf(count), true};
   }
 
-  // Accepted only if every second word would give the same count.
   template <typename U>
-  PHILOX_FORCE_INLINE Trial<U> Attempt(const GuessWords<U, 2>& w) const {
+  PHILOX_FORCE_INLINE Trial<U> Attempt(const FastWords<U, 2>& w) const {
     const auto walks = variance < kSeriesVariance;
-    Trial<U> trial =
-        X::Any(walks) ? GuessByWalk(w[0], walks) : GuessBySeries(w[0]);
+    Trial<U> trial = X::Any(walks) ? TryWalk(w[0], walks) : TrySeries(w[0]);
     if (X::Any(walks) && X::Any(!walks)) {
-      const auto [count, sure] = GuessBySeries(w[0]);
+      const auto [count, sure] = TrySeries(w[0]);
       trial = {Select(walks, trial.value, count),
                trial.accepted || (sure && !walks)};
     }
@@ -123,8 +133,7 @@ struct CountSampler {
   }
 
   template <typename U>
-  PHILOX_FORCE_INLINE Trial<U> GuessByWalk(U word,
-                                           typename U::Mask wanted) const {
+  PHILOX_FORCE_INLINE Trial<U> TryWalk(U word, typename U::Mask wanted) const {
     const auto u = UnitFrom32Bits(word);
     const auto stop = walk.Past(u, wanted);
     return {stop.count,
@@ -133,7 +142,7 @@ struct CountSampler {
 
   // The error of z covers the bits that the word lacks, and rounding.
   template <typename U>
-  PHILOX_FORCE_INLINE Trial<U> GuessBySeries(U word) const {
+  PHILOX_FORCE_INLINE Trial<U> TrySeries(U word) const {
     if constexpr (U::kMixesWidths) {
       // On a GPU, a float costs half of a double.
       const auto [z, central] = math::RoughQuantile(Fma(

@@ -32,8 +32,8 @@ struct CountSeries {
   // variance of 1, and for |z| < 8.3 from 12.
   X left_out;
 
-  // The series is of the count less any integer; `rest` is what that leaves of
-  // the mean.
+  // The caller may take any integer off the count, to keep its fraction. `rest`
+  // is what that leaves of the mean.
   PHILOX_FORCE_INLINE static CountSeries For(X rest, X variance, X s) {
     const X sigma = Sqrt(AtLeast(variance, 1));
     const X inverse = 1 / sigma;
@@ -43,7 +43,8 @@ struct CountSeries {
     const X first = s * (T{1} / 6);
     const X second = inverse * (T{1} / 144);
     const X third = (9 - t) * s * (T{1} / 6480) * inverse2;
-    // The last factor was found by search, with a seventh to spare. A test
+    // The factor 2^-9 of left_out is the smallest that a search over means and
+    // quantiles allowed, plus a seventh. tests/distributions/counts_test.cc
     // checks it.
     CountSeries series = {
         {Fma(third, -16, rest - first), Fma(Fma(t, -7, 3), second, sigma),
@@ -53,6 +54,9 @@ struct CountSeries {
     if constexpr (kDegree == 6) {
       const X fourth = inverse3 * (1.0 / 622080);
       const X fifth = inverse2 * inverse2 * s * (1.0 / 6531840);
+      // The series' next two terms. That in 1 / sigma^3 has the odd powers of
+      // z, and that in s / sigma^4 the even ones. The coefficient of each power
+      // is a quadratic in s^2. tools/count_series.py derives them.
       auto& c = series.c;
       c[0] = Fma(Quadratic(t, 8640, -14208, 1472), fifth, c[0]);
       c[1] = Fma(Quadratic(t, 4887, 6282, -433), fourth, c[1]);
@@ -86,7 +90,7 @@ struct CountSeries {
 
  private:
   PHILOX_FORCE_INLINE static X Quadratic(X t, T c0, T c1, T c2) {
-    return Fma(Fma(t, c2, c1), t, c0);
+    return math::Horner(t, Array<T, 3>{c0, c1, c2});
   }
 };
 

@@ -28,9 +28,11 @@ struct Reciprocals {
   }
 };
 
+// For small means: adds up P(0), P(1), ... until the sum passes the uniform.
 template <typename X>
 struct WalkFromZero {
   static constexpr double kMeanBelow = 24;
+  static constexpr int kLongest = Reciprocals::kCount;
   CountRatios<X> ratios;      // With `a` and `last` as seen from k.
   X probability, cumulative;  // Of k, and of all counts up to k.
   int k = 0;
@@ -96,8 +98,8 @@ struct WalkFromMode {
     k = up ? k + 1 : lower;
   }
 
-  // Returns the mass that it passed. What it leaves is under 2^-80 of the
-  // whole.
+  // Walks out to one end of the distribution, and returns the mass that it
+  // passed. What it leaves beyond is under 2^-80 of the whole.
   PHILOX_FORCE_INLINE X ToEnd(bool up) {
     X mass = 0;
     while (probability > 0x1p-80 && k != (up ? ratios.last : 0)) {
@@ -107,6 +109,7 @@ struct WalkFromMode {
     return mass;
   }
 
+  // Walks back from an end, to the count at which the mass passes `target`.
   template <typename F>
   PHILOX_FORCE_INLINE F Past(F target, bool up) {
     F count = k;

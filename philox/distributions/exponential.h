@@ -11,8 +11,11 @@ template <typename T>
 struct Exponential {
   static_assert(internal::kIsFloat<T>, "T must be float or double.");
   static constexpr const char* kName = "exponential";
+  static constexpr const char* kDoc = "Exponential with mean `scale`.";
+  static constexpr const char* kMethod = "inversion, out to 22 or 36 scales";
+  static constexpr const char* kAccuracy =
+      "exact; steps of 2^-24 or 2^-52 near 0";
   using Value = T;
-  using Word = internal::UnsignedLike<T>;
 
   T scale = 1;
 
@@ -27,17 +30,24 @@ struct Exponential {
   template <typename Read, typename Require>
   PHILOX_FORCE_INLINE void Constraints(const Read& read,
                                        Require& require) const {
-    internal::RequireFiniteValues<T>(0, read(scale),
-                                     internal::kExponentialReach<T>, require);
+    RequireFiniteValues<T>(0, read(scale), variates::Exponential::kReach<T>,
+                           require);
   }
 
-  template <typename U>
-  PHILOX_FORCE_INLINE static auto Variate(U word) {
-    return internal::ExponentialVariate(word);
-  }
-  template <typename F>
-  PHILOX_FORCE_INLINE F Shape(F x) const {
-    return x * scale;
+  template <typename X>
+  struct Sampler {
+    using Kind = Direct<WordFor<T>, variates::Exponential>;
+    X scale;
+
+    template <typename F>
+    PHILOX_FORCE_INLINE F Transform(F x) const {
+      return x * scale;
+    }
+  };
+
+  template <typename Read>
+  PHILOX_FORCE_INLINE auto Prepare(const Read& read) const {
+    return Sampler<decltype(read(scale))>{read(scale)};
   }
 };
 

@@ -13,16 +13,17 @@ namespace internal {
 template <typename T>
 PHILOX_FORCE_INLINE constexpr Limits<T> GammaShapes() {
   if constexpr (sizeof(T) == 4) {
-    return {0, 1e30f, "from 0 to 1e30 for float32"};
+    return {0, 1e30f, "from 0 to 1e30 for float32", Presence::kRequired};
   } else {
-    return {0, 1e300, "from 0 to 1e300"};
+    return {0, 1e300, "from 0 to 1e300", Presence::kRequired};
   }
 }
 template <typename T>
 PHILOX_FORCE_INLINE constexpr Limits<T> PositiveShapes() {
   return {math::Format<T>::kTiniest, GammaShapes<T>().max,
           sizeof(T) == 4 ? "above 0 and at most 1e30 for float32"
-                         : "above 0 and at most 1e300"};
+                         : "above 0 and at most 1e300",
+          Presence::kRequired};
 }
 
 // Marsaglia and Tsang, "A simple method for generating gamma variables" (2000):
@@ -44,10 +45,11 @@ struct GammaCore {
     return core;
   }
 
-  // A y of -1 or less is always rejected. Cost needs it held just above.
-  template <bool kGuess, typename F>
+  // The proposal y. One of -1 or less is always rejected, but Cost takes its
+  // logarithm, so an exact attempt holds it just above -1.
+  template <bool kFast, typename F>
   PHILOX_FORCE_INLINE F Propose(F z) const {
-    return kGuess ? z * c : AtLeast(z * c, math::Format<T>::kEpsilon / 2 - 1);
+    return kFast ? z * c : AtLeast(z * c, math::Format<T>::kEpsilon / 2 - 1);
   }
 
   // A proposal is accepted if an exponential variate is above its cost.
@@ -59,14 +61,15 @@ struct GammaCore {
     return Fma(y * y, Fma(y, T{-1} / 3, 0.5f), math::Log1pMinusX(y)) * (d * -3);
   }
 
-  // By the logarithm's series, the cost is under this over min(1 + y, 1).
+  // By the logarithm's series, Cost(y) < RoughCost(y) / min(1 + y, 1).
   template <typename F>
   PHILOX_FORCE_INLINE F RoughCost(F y) const {
     return y * y * (y * y) * (d * 0.75f);
   }
 
-  // The squeeze: true only if the variate of `word` is above such a cost, since
-  // -log u > 1 - u. The margin covers the rounding of the real test.
+  // The squeeze: true only if the exponential variate of `word` is above the
+  // cost, since -log u > 1 - u. The margin covers the rounding of the real
+  // test.
   template <typename F>
   PHILOX_FORCE_INLINE static auto Clears(typename F::Unsigned word,
                                          F rough_cost, F y) {
@@ -74,16 +77,16 @@ struct GammaCore {
     return (kOne - math::UnitOpen(word)) * AtMost(y + 1, 1) > rough_cost;
   }
 
-  // Reads the first two words, and gives y.
-  template <typename U, int kMaxWords, bool kGuess>
+  // Proposes a y from the first word, and tests it with the second.
+  template <typename U, int kMaxWords, bool kFast>
   PHILOX_FORCE_INLINE Trial<typename U::Float> Try(
-      const AttemptWords<U, kMaxWords, kGuess>& w) const {
-    const auto [z, holds] = NormalVariate<kGuess>(w[0]);
-    const auto y = Propose<kGuess>(z);
-    if constexpr (kGuess) {
-      return {y, Clears(w[1], RoughCost(y), y) && holds};
+      const AttemptWords<U, kMaxWords, kFast>& w) const {
+    const auto [z, central] = variates::TryNormal<kFast>(w[0]);
+    const auto y = Propose<kFast>(z);
+    if constexpr (kFast) {
+      return {y, Clears(w[1], RoughCost(y), y) && central};
     } else {
-      return {y, ExponentialVariate(w[1]) > Cost(y)};
+      return {y, variates::Exponential::From(w[1]) > Cost(y)};
     }
   }
 
@@ -94,8 +97,8 @@ struct GammaCore {
     return base * base * (base * d);
   }
 
-  // The same, reaching every float. Rounding 1 + y thins the values out, and
-  // expanding the cube would cancel near y = -1.
+  // The same, but able to give every float, of which rounding 1 + y skips most.
+  // It expands the cube instead, except near y = -1, where that would cancel.
   template <typename F>
   PHILOX_FORCE_INLINE F ValueOf(F y) const {
     return Select(y > -0.25f, Fma(y * Fma(y, y + 3, 3), d, d), Cube(y));
@@ -105,7 +108,7 @@ struct GammaCore {
   template <typename U>
   PHILOX_FORCE_INLINE typename U::Float LogShrink(U word) const {
     if (!boosted) return 0;
-    return FineExponentialVariate(word) * shrink_rate;
+    return variates::FineExponential::From(word) * shrink_rate;
   }
 };
 

@@ -5,24 +5,26 @@
 #include "philox/distributions/variates.h"
 
 namespace philox {
-namespace internal {
+namespace variates {
 
-struct StandardGumbel {
+struct Gumbel {
   static constexpr const char* kName = "gumbel";
+  static constexpr const char* kDoc =
+      "The Gumbel distribution of maxima: loc - scale * log(-log(u)).";
   template <typename T>
-  static constexpr T kReach = kExponentialReach<T>;
+  static constexpr T kReach = Exponential::kReach<T>;
 
   template <typename U>
-  PHILOX_FORCE_INLINE static auto Variate(U word) {
-    return math::Log<-1>(FineExponentialVariate(word));
+  PHILOX_FORCE_INLINE static auto From(U word) {
+    return math::Log<-1>(FineExponential::From(word));
   }
 };
 
-}  // namespace internal
+}  // namespace variates
 
 // The Gumbel distribution of maxima: loc - scale * log(-log u).
 template <typename T>
-using Gumbel = LocationScale<internal::StandardGumbel, T>;
+using Gumbel = LocationScale<T, variates::Gumbel>;
 
 }  // namespace philox
 

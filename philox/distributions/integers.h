@@ -1,21 +1,22 @@
 #ifndef PHILOX_DISTRIBUTIONS_INTEGERS_H_
 #define PHILOX_DISTRIBUTIONS_INTEGERS_H_
 
+#include "philox/distributions/integer_sampler.h"
 #include "philox/draw.h"
 
 namespace philox {
 
 // Integers in [low, high), or [low, high] with `endpoint`, with no bias. Values
 // depend on the range, and not on T, which has 8 to 64 bits.
-//
-// The method is Lemire's, "Fast random integer generation in an interval"
-// (2019): the high half of word * range, unless the low half is among the
-// 2^bits mod range that would make some values likelier.
 template <typename T>
 struct Integers {
   static_assert(static_cast<T>(2) / 4 == 0 && static_cast<T>(2) == 2,
                 "Integers takes an integer type.");
   static constexpr const char* kName = "integers";
+  static constexpr const char* kDoc =
+      "Integers in [low, high), or [low, high] with `endpoint`.";
+  static constexpr const char* kMethod = "Lemire's multiply, with rejection";
+  static constexpr const char* kAccuracy = "no bias";
   using Value = Canonical<T>;
   // Wide enough for one past the largest T, where a type is.
   using Bound = internal::Conditional<sizeof(T) == 8, Value, int64_t>;
@@ -50,52 +51,13 @@ struct Integers {
     }
   }
 
-  struct Sampler {
-    using Word = uint32_t;
-    using Lane = uint64_t;
-    static constexpr int kMaxWords = sizeof(T) == 8 ? 2 : 1;
-    uint64_t low;
-    uint64_t span;  // The range less one, which always fits.
-    uint64_t threshold;
-
-    PHILOX_FORCE_INLINE int words() const {
-      return kMaxWords == 2 && span >> 32 != 0 ? 2 : 1;
-    }
-
-    template <typename U>
-    PHILOX_FORCE_INLINE Trial<U> Attempt(
-        const AttemptWords<U, kMaxWords>& w) const {
-      constexpr uint64_t kHalf = 0xFFFFFFFF;
-      if constexpr (kMaxWords == 2) {
-        if (words() == 2) {
-          // (w0 : w1) * span + (w0 : w1) by long multiplication. No sum
-          // overflows.
-          const U first = MulLowHalves(w[1], span) + w[1];
-          const U second = MulLowHalves(w[0], span) + w[0] + (first >> 32);
-          const U third = MulLowHalves(w[1], span >> 32) + (second & kHalf);
-          const U top =
-              MulLowHalves(w[0], span >> 32) + (second >> 32) + (third >> 32);
-          return {top + low, (third << 32 | (first & kHalf)) >= threshold};
-        }
-      }
-      const U product = MulLowHalves(w[0], span) + w[0];
-      return {(product >> 32) + low, (product & kHalf) >= (threshold & kHalf)};
-    }
-  };
-
-  PHILOX_FORCE_INLINE Sampler Prepare() const {
-    const auto first = static_cast<uint64_t>(low);
-    const uint64_t span =
-        static_cast<uint64_t>(high) - first - (endpoint ? 0 : 1);
-    const bool wide = sizeof(T) == 8 && span >> 32 != 0;
-    return {first, span, wide ? Excess(span) : Excess(internal::Low(span))};
-  }
-
- private:
-  // 2^bits mod (span + 1).
-  template <typename Unsigned>
-  PHILOX_FORCE_INLINE static Unsigned Excess(Unsigned span) {
-    return ~span == 0 ? 0 : ~span % (span + 1);
+  template <typename Read>
+  PHILOX_FORCE_INLINE auto Prepare(const Read& read) const {
+    const auto first = read(low).template As<uint64_t>();
+    const auto last = read(high).template As<uint64_t>() + read(endpoint) - 1;
+    using Sampler = internal::IntegerSampler<decltype(read(endpoint)),
+                                             sizeof(T) == 8 ? 2 : 1>;
+    return Sampler::For(first, last - first);
   }
 };
 

@@ -5,24 +5,26 @@
 #include "philox/distributions/variates.h"
 
 namespace philox {
-namespace internal {
+namespace variates {
 
-struct StandardLaplace {
+struct Laplace {
   static constexpr const char* kName = "laplace";
+  static constexpr const char* kDoc =
+      "Density exp(-|x - loc| / scale) / (2 * scale).";
   template <typename T>
-  static constexpr T kReach = kExponentialReach<T>;
+  static constexpr T kReach = Exponential::kReach<T>;
 
   template <typename U>
-  PHILOX_FORCE_INLINE static auto Variate(U word) {
-    return math::FlipSign(ExponentialVariate(word << 1), word);
+  PHILOX_FORCE_INLINE static auto From(U word) {
+    return math::FlipSign(Exponential::From(word << 1), word);
   }
 };
 
-}  // namespace internal
+}  // namespace variates
 
 // Density exp(-|x - loc| / scale) / (2 scale).
 template <typename T>
-using Laplace = LocationScale<internal::StandardLaplace, T>;
+using Laplace = LocationScale<T, variates::Laplace>;
 
 }  // namespace philox
 

@@ -5,14 +5,16 @@
 
 namespace philox {
 
-// loc + scale * X. `Standard` has the name, X's Variate, and a kReach that |X|
-// never passes.
-template <typename Standard, typename T>
+// loc + scale * X. `Standard` is the variate X. It also has the distribution's
+// kName and kDoc, and a kReach that |X| never passes.
+template <typename T, typename Standard>
 struct LocationScale {
   static_assert(internal::kIsFloat<T>, "T must be float or double.");
   static constexpr const char* kName = Standard::kName;
+  static constexpr const char* kDoc = Standard::kDoc;
+  static constexpr const char* kMethod = "inversion";
+  static constexpr const char* kAccuracy = "exact";
   using Value = T;
-  using Word = internal::UnsignedLike<T>;
 
   T loc = 0;
   T scale = 1;
@@ -29,17 +31,24 @@ struct LocationScale {
   template <typename Read, typename Require>
   PHILOX_FORCE_INLINE void Constraints(const Read& read,
                                        Require& require) const {
-    internal::RequireFiniteValues<T>(read(loc), read(scale),
-                                     Standard::template kReach<T>, require);
+    RequireFiniteValues<T>(read(loc), read(scale), Standard::template kReach<T>,
+                           require);
   }
 
-  template <typename U>
-  PHILOX_FORCE_INLINE static auto Variate(U word) {
-    return Standard::Variate(word);
-  }
-  template <typename F>
-  PHILOX_FORCE_INLINE F Shape(F x) const {
-    return Fma(x, scale, loc);
+  template <typename X>
+  struct Sampler {
+    using Kind = Direct<WordFor<T>, Standard>;
+    X loc, scale;
+
+    template <typename F>
+    PHILOX_FORCE_INLINE F Transform(F x) const {
+      return Fma(x, scale, loc);
+    }
+  };
+
+  template <typename Read>
+  PHILOX_FORCE_INLINE auto Prepare(const Read& read) const {
+    return Sampler<decltype(read(loc))>{read(loc), read(scale)};
   }
 };
 

@@ -1,7 +1,7 @@
 #ifndef PHILOX_DISTRIBUTIONS_LOGNORMAL_H_
 #define PHILOX_DISTRIBUTIONS_LOGNORMAL_H_
 
-#include "philox/distributions/normal.h"
+#include "philox/distributions/variates.h"
 #include "philox/draw.h"
 #include "philox/math/exp.h"
 
@@ -12,6 +12,13 @@ template <typename T>
 struct LogNormal {
   static_assert(internal::kIsFloat<T>, "T must be float or double.");
   static constexpr const char* kName = "lognormal";
+  static constexpr const char* kTypeName = "LogNormal";
+  static constexpr const char* kDoc =
+      "exp of a normal with the given mean and standard deviation.";
+  static constexpr const char* kMethod = "2^x of Box-Muller";
+  static constexpr const char* kAccuracy =
+      "its logarithm is rounded: 2 + 3 (|mean| + sigma |z|) ULP, for the "
+      "normal z";
   using Value = T;
 
   T mean = 0;
@@ -30,30 +37,27 @@ struct LogNormal {
   PHILOX_FORCE_INLINE void Constraints(const Read& read,
                                        Require& require) const {
     constexpr bool kSingle = sizeof(T) == 4;
-    require(Fma(read(sigma), internal::kNormalReach<T>, Abs(read(mean))) <=
-                (kSingle ? 87 : 708),
+    require(Fma(read(sigma), variates::NormalPair::kReach<T>,
+                Abs(read(mean))) <= (kSingle ? 87 : 708),
             kSingle ? "|mean| + 6.77 sigma must be at most 87"
                     : "|mean| + 8.58 sigma must be at most 708");
   }
 
-  using X = math::Exact<T>;
-
+  template <typename X>
   struct Sampler {
-    using Word = internal::UnsignedLike<T>;
+    using Kind = DirectInPairs<WordFor<T>, variates::NormalPair>;
     X mean, sigma;  // Of the logarithm to base 2.
 
-    template <typename U>
-    PHILOX_FORCE_INLINE static auto Variates(U even, U odd) {
-      return internal::BoxMuller(even, odd);
-    }
     template <typename F>
-    PHILOX_FORCE_INLINE F Shape(F z) const {
+    PHILOX_FORCE_INLINE F Transform(F z) const {
       return math::Exp2(Fma(z, sigma, mean));
     }
   };
 
-  PHILOX_FORCE_INLINE Sampler Prepare() const {
-    return {X(mean) * math::kLog2E<T>, X(sigma) * math::kLog2E<T>};
+  template <typename Read>
+  PHILOX_FORCE_INLINE auto Prepare(const Read& read) const {
+    return Sampler<decltype(read(mean))>{read(mean) * math::kLog2E<T>,
+                                         read(sigma) * math::kLog2E<T>};
   }
 };
 

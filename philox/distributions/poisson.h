@@ -3,7 +3,6 @@
 
 #include "philox/distributions/count_sampler.h"
 #include "philox/draw.h"
-#include "philox/math/exp.h"
 
 namespace philox {
 
@@ -12,6 +11,9 @@ template <typename T>
 struct Poisson {
   static_assert(internal::kIsCountType<T>, "T must be int32_t or int64_t.");
   static constexpr const char* kName = "poisson";
+  static constexpr const char* kDoc = "Poisson with mean `lam`.";
+  static constexpr const char* kMethod = "[inversion](#counts)";
+  static constexpr const char* kAccuracy = "exact, in float64";
   using Value = Canonical<T>;
 
   double lam = 1;
@@ -27,14 +29,12 @@ struct Poisson {
                          : Limits<double>{0, 1e15, "from 0 to 1e15"});
   }
 
-  static constexpr int kLaneParameters = 1;
-  template <typename X>
-  PHILOX_FORCE_INLINE static auto PrepareLanes(const Array<X, 1>& p) {
-    return internal::CountSampler<X, false>::For(p[0], 1, 1, {p[0], 0, 0x1p60},
-                                                 math::ExpOfNegative(-p[0]));
-  }
-  PHILOX_FORCE_INLINE auto Prepare() const {
-    return PrepareLanes<math::Exact<double>>({lam});
+  template <typename Read>
+  PHILOX_FORCE_INLINE auto Prepare(const Read& read) const {
+    // As a binomial whose n p is the mean and whose q is 1.
+    const auto mean = read(lam);
+    return internal::CountSampler<decltype(read(lam)), false>::For(
+        mean, 1, 1, {mean, 0, 0x1p60}, -mean);
   }
 };
 

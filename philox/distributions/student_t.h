@@ -12,6 +12,12 @@ template <typename T>
 struct StudentT {
   static_assert(internal::kIsFloat<T>, "T must be float or double.");
   static constexpr const char* kName = "standard_t";
+  static constexpr const char* kTypeName = "StudentT";
+  static constexpr const char* kDoc =
+      "Student's t with `df` degrees of freedom. A tiny `df` saturates at the "
+      "largest finite values.";
+  static constexpr const char* kMethod = "a normal and a gamma";
+  static constexpr const char* kAccuracy = "exact";
   using Value = T;
 
   T df = 1;
@@ -25,35 +31,35 @@ struct StudentT {
     visit("df", df, internal::PositiveShapes<T>());
   }
 
+  template <typename X>
   struct Sampler {
-    using Word = internal::UnsignedLike<T>;
-    using Lane = Word;
-    static constexpr int kMaxWords = 4;
-    static constexpr int kWordsThatGuessSpares = 0;
-    internal::GammaCore<math::Exact<T>> core;
-    math::Exact<T> shape;
+    using Kind = Retrying<WordFor<T>, 4, FirstTry::kFast>;
+    internal::GammaCore<X> core;
+    X shape;
 
     PHILOX_FORCE_INLINE int words() const { return core.boosted ? 4 : 3; }
+    PHILOX_FORCE_INLINE int fast_words() const { return words(); }
 
-    template <typename U, bool kGuess>
-    PHILOX_FORCE_INLINE auto Attempt(
-        const AttemptWords<U, 4, kGuess>& w) const {
+    template <typename U, bool kFast>
+    PHILOX_FORCE_INLINE auto Attempt(const AttemptWords<U, 4, kFast>& w) const {
       auto trial = core.Try(w);
-      const auto [z, holds] = internal::NormalVariate<kGuess>(w[2]);
+      const auto [z, central] = variates::TryNormal<kFast>(w[2]);
       auto size = Abs(z) * Sqrt(shape / core.ValueOf(trial.value));
       if (core.boosted) {
         const auto half = math::ExpOfNegative(core.LogShrink(w[3]) * 0.25f);
         size = AtMost(size / half / half, math::Format<T>::kLargest);
       }
       return decltype(trial){math::FlipSign(size, w[2]),
-                             trial.accepted && holds};
+                             trial.accepted && central};
     }
   };
 
-  PHILOX_FORCE_INLINE Sampler Prepare() const {
+  template <typename Read>
+  PHILOX_FORCE_INLINE auto Prepare(const Read& read) const {
+    using X = decltype(read(df));
     // Every value saturates well above this bound, which keeps Sqrt in range.
-    const auto shape = AtLeast(math::Exact<T>(df) * 0.5f, 0x1p-80f);
-    return {internal::GammaCore<math::Exact<T>>::For(shape), shape};
+    const X shape = AtLeast(read(df) * 0.5f, 0x1p-80f);
+    return Sampler<X>{internal::GammaCore<X>::For(shape), shape};
   }
 };
 

@@ -1,6 +1,7 @@
 #ifndef PHILOX_DISTRIBUTIONS_UNIFORM_H_
 #define PHILOX_DISTRIBUTIONS_UNIFORM_H_
 
+#include "philox/distributions/variates.h"
 #include "philox/draw.h"
 #include "philox/math/float16.h"
 #include "philox/math/unit_interval.h"
@@ -12,6 +13,11 @@ namespace philox {
 template <typename T>
 struct Uniform {
   static constexpr const char* kName = "uniform";
+  static constexpr const char* kDoc =
+      "Uniform on [low, high), after rounding. For a complex dtype, each part "
+      "is. If low equals high, every value is low.";
+  static constexpr const char* kMethod = "24 or 53 bits";
+  static constexpr const char* kAccuracy = "one rounding";
   using Value = Canonical<T>;
   using Real = RealOf<T>;
 
@@ -43,33 +49,31 @@ struct Uniform {
     }
   }
 
-  using X = math::Exact<Real>;
-
+  template <typename X>
   struct Sampler {
-    using Word = internal::UnsignedLike<Real>;
+    using Kind = Direct<WordFor<Real>, variates::Uniform>;
     X low, width;
     X bottom, top;  // The first and last Value in [low, high).
 
-    template <typename U>
-    PHILOX_FORCE_INLINE static auto Variate(U word) {
-      return math::UnitBelowOne(word);
-    }
     // Rounding is monotonic, so limiting a value before it is rounded to 16
     // bits equals limiting it afterwards.
     template <typename F>
-    PHILOX_FORCE_INLINE F Shape(F u) const {
+    PHILOX_FORCE_INLINE F Transform(F u) const {
       const F x = AtMost(Fma(u, width, low), top);
       return internal::kIsFloat16<Value> ? AtLeast(x, bottom) : x;
     }
     template <typename F>
-    PHILOX_FORCE_INLINE F ShapeImaginary(F u) const {
-      return Shape(u);
+    PHILOX_FORCE_INLINE F TransformImaginary(F u) const {
+      return Transform(u);
     }
   };
 
-  PHILOX_FORCE_INLINE Sampler Prepare() const {
-    const auto [bottom, top] = Support<X>(low, high);
-    return {low, X(high) - low, bottom, top};
+  template <typename Read>
+  PHILOX_FORCE_INLINE auto Prepare(const Read& read) const {
+    const auto first = read(low);
+    const auto end = read(high);
+    const auto [bottom, top] = Support(first, end);
+    return Sampler<decltype(read(low))>{first, end - first, bottom, top};
   }
 
  private:

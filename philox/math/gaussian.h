@@ -12,16 +12,10 @@
 
 namespace philox::math {
 
-template <typename F>
-struct Quantile {
-  F z;
-  typename F::Mask holds;
-};
-
 // NormalQuantile with no branch. It holds where |z| is under 3.3, for all but a
 // thousandth of the mass.
 template <typename F>
-PHILOX_FORCE_INLINE Quantile<F> CentralQuantile(F below, F above) {
+PHILOX_FORCE_INLINE Trial<F> CentralQuantile(F below, F above) {
   const F w = Log<-1>(below * above);
   return {(below - above) * Polynomial<CentralQuantileFit>(w - 3.125f),
           w <= 6.25f};
@@ -30,7 +24,7 @@ PHILOX_FORCE_INLINE Quantile<F> CentralQuantile(F below, F above) {
 // CentralQuantile(1 + x, 1 - x) in float, in half the time on a GPU. Its last
 // bits differ between machines.
 template <typename F>
-PHILOX_FORCE_INLINE Quantile<F> RoughQuantile(F x) {
+PHILOX_FORCE_INLINE Trial<F> RoughQuantile(F x) {
   const F centred = Fma(RoughLog2(Fma(-x, x, 1)), -kLn2<float>, -3.125f);
   return {x * Polynomial<CentralQuantileFit, 2>(centred), centred <= 3.125f};
 }
@@ -50,19 +44,21 @@ PHILOX_FORCE_INLINE F NormalQuantile(F below, F above) {
 
 // The mass above `z`, which may be infinite. Within 8 ULP up to z = 12, and 0
 // beyond, where it is under 2^-108.
-template <typename T>
-PHILOX_FORCE_INLINE Exact<T> NormalTail(Exact<T> z) {
-  const Exact<T> size = Abs(z);
-  Exact<T> tail = 0;
-  if (size <= 12) {
+template <typename F>
+PHILOX_FORCE_INLINE F NormalTail(F z) {
+  const auto near = Abs(z) <= 12;
+  F tail = 0;
+  if (F::Any(near)) {
+    const F size = AtMost(Abs(z), 12);
     // exp(-z^2 / 2), with the square's rounding error put back.
-    const Exact<T> square = size * size;
-    const Exact<T> rough = ExpOfNegative(square * -0.5);
-    const Exact<T> bell = Fma(Fma(size, size, -square) * -0.5, rough, rough);
-    tail =
-        bell * Polynomial<NormalTailFit>((size - 4) / (size + 4)) / (size + 4);
+    const F square = size * size;
+    const F rough = ExpOfNegative(square * -0.5);
+    const F bell = Fma(Fma(size, size, -square) * -0.5, rough, rough);
+    // The fit is of the tail over that bell, which falls like 1 / z.
+    const F ratio = Polynomial<NormalTailFit>((size - 4) / (size + 4));
+    tail = Select(near, bell * ratio / (size + 4), 0);
   }
-  return z < 0 ? 1 - tail : tail;
+  return Select(z < 0, 1 - tail, tail);
 }
 
 }  // namespace philox::math

@@ -37,7 +37,9 @@ struct Lanes {
   using Signed = With<internal::SignedLike<T>>;
   using Float = With<internal::FloatLike<T>>;
 
-  // Whether ConvertTo can change the width.
+  static constexpr bool kIsScalar = internal::kIsSame<Isa, ScalarIsa>;
+  // Whether ConvertTo can change the width. On a CPU's vectors it cannot, since
+  // that would change the number of lanes; ToDouble and NarrowTo can.
   static constexpr bool kMixesWidths = Isa::kMixesWidths;
 
   Raw raw;
@@ -130,6 +132,10 @@ struct Lanes {
   PHILOX_FORCE_INLINE friend Lanes operator>>(Lanes a, int bits) {
     return Of(Isa::ShiftRight(a.raw, bits));
   }
+  // No CPU has it for vectors, so it costs a division for each lane.
+  PHILOX_FORCE_INLINE friend Lanes operator%(Lanes a, Lanes b) {
+    return Of(Isa::Remainder(a.raw, b.raw));
+  }
   // The 64-bit product of the low halves of 64-bit lanes.
   PHILOX_FORCE_INLINE friend Lanes MulLowHalves(Lanes a, Lanes b) {
     return Of(Isa::MulLowHalves(a.raw, b.raw));
@@ -155,6 +161,43 @@ struct Lanes {
     return Of(Isa::Select(mask, a.raw, b.raw));
   }
 };
+
+// A result that may hold in only some lanes.
+template <typename V>
+struct Trial {
+  V value;
+  typename V::Mask accepted;
+
+  PHILOX_FORCE_INLINE friend Trial Select(typename V::Mask mask, const Trial& a,
+                                          const Trial& b) {
+    return {Select(mask, a.value, b.value),
+            (mask && a.accepted) || (!mask && b.accepted)};
+  }
+};
+
+// As many doubles as `x` has floats or doubles.
+template <typename T, typename Isa>
+PHILOX_FORCE_INLINE auto ToDouble(Lanes<T, Isa> x) {
+  if constexpr (sizeof(T) == 8) {
+    return x;
+  } else if constexpr (Isa::kMixesWidths) {
+    return x.template ConvertTo<double>();
+  } else {
+    return Lanes<double, typename Isa::Wider>::Of(Isa::Widen(x.raw));
+  }
+}
+
+// The way back from ToDouble of an X, with rounding.
+template <typename X, typename Isa>
+PHILOX_FORCE_INLINE X NarrowTo(Lanes<double, Isa> x) {
+  if constexpr (sizeof(typename X::Element) == 8) {
+    return x;
+  } else if constexpr (Isa::kMixesWidths) {
+    return x.template ConvertTo<float>();
+  } else {
+    return X::Of(Isa::Narrow(x.raw));
+  }
+}
 
 template <typename F>
 PHILOX_FORCE_INLINE typename F::Unsigned ToBits(F x) {
@@ -199,6 +242,11 @@ struct Format {
 
 template <typename L>
 using FormatOf = Format<typename L::Float::Element>;
+
+template <typename F>
+PHILOX_FORCE_INLINE F Infinity() {
+  return FromBits(typename F::Unsigned(FormatOf<F>::kInfinity + 0));
+}
 
 // `x`, negated where the top bit of `word` is set.
 template <typename F>

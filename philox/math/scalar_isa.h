@@ -227,8 +227,8 @@ PHILOX_FORCE_INLINE T Max(T a, T b) {
 
 }  // namespace rounded
 
-// The vocabulary behind Lanes, which documents it. kernels/cpu/simd_isa-inl.h
-// has the same for vectors.
+// The vocabulary behind Lanes, which documents it. kernels/cpu/internal/
+// simd_isa-inl.h has the same for vectors.
 struct ScalarIsa {
   template <typename T>
   using Vector = T;
@@ -313,6 +313,10 @@ struct ScalarIsa {
   template <typename T>
   PHILOX_FORCE_INLINE static T ShiftRight(T a, int bits) {
     return a >> bits;
+  }
+  template <typename T>
+  PHILOX_FORCE_INLINE static T Remainder(T a, T b) {
+    return a % b;
   }
   PHILOX_FORCE_INLINE static uint64_t MulLowHalves(uint64_t a, uint64_t b) {
     const auto product = internal::MulWide(internal::Low(a), internal::Low(b));

@@ -8,7 +8,7 @@
 #ifndef PHILOX_OPS_CATEGORICAL_H_
 #define PHILOX_OPS_CATEGORICAL_H_
 
-#include "philox/distributions/integers.h"
+#include "philox/distributions/integer_sampler.h"
 #include "philox/draw.h"
 #include "philox/math/exp.h"
 #include "philox/math/float16.h"
@@ -22,20 +22,20 @@ inline constexpr uint64_t kMaxCategories = uint64_t{1} << 23;
 
 namespace internal {
 
-// The first pass over a row: its largest entry, and whether all are allowed.
+// An entry that is never drawn. Nothing lower is allowed, so it also pads a
+// row.
 template <typename F>
-struct RowPeak {
-  F top = -math::FormatOf<F>::kLargest;
-  typename F::Mask allowed = true;
-  typename F::Mask any_finite = false;
+PHILOX_FORCE_INLINE F LowestEntry(bool logits) {
+  return logits ? -math::Infinity<F>() : 0;
+}
 
-  PHILOX_FORCE_INLINE void Add(F x, bool logits) {
-    constexpr auto kLargest = math::FormatOf<F>::kLargest;
-    allowed = allowed && x <= kLargest && (x >= 0 || logits);
-    any_finite = any_finite || x >= -kLargest;
-    top = Select(x > top, x, top);
-  }
-};
+// One step of the first pass over a row, which finds its largest entry. An
+// entry that is NaN or below `lowest` makes that infinite, and so the row not
+// valid.
+template <typename F>
+PHILOX_FORCE_INLINE F RaisePeak(F peak, F entry, F lowest) {
+  return AtLeast(peak, Select(entry >= lowest, entry, math::Infinity<F>()));
+}
 
 // Sums of weights, as two small integers that lanes of 32 bits can hold for
 // 1000 additions. `low` is signed.
@@ -60,37 +60,41 @@ struct WeightSum {
   }
 };
 
-// Turns a row's entries into fractions of its largest weight.
 template <typename Real>
+PHILOX_FORCE_INLINE Limits<Real> Temperatures() {
+  return {0, 1e30f, "from 0 to 1e30"};
+}
+
+// Turns a row's entries into fractions of its largest weight. X has a lane for
+// each row.
+template <typename X>
 struct RowScale {
-  using X = math::Exact<Real>;
-  using Format = math::Format<Real>;
-  bool valid, logits;
-  X top, factor, second_factor;
+  using Format = math::FormatOf<X>;
 
-  PHILOX_FORCE_INLINE static Limits<Real> Temperatures() {
-    return {0, 1e30f, "from 0 to 1e30"};
-  }
+  typename X::Mask valid;
+  bool logits;
+  X peak, factor, second_factor;
 
-  PHILOX_FORCE_INLINE static RowScale For(const RowPeak<X>& peak, bool logits,
-                                          Real temperature) {
-    const X top = peak.top;
+  PHILOX_FORCE_INLINE static RowScale For(X peak, bool logits, X temperature) {
+    const auto finite = Abs(peak) <= Format::kLargest;
     if (logits) {
       // Temperature 0 leaves only the largest logits.
-      return {peak.allowed && peak.any_finite &&
-                  Temperatures().Contain(X(temperature)),
-              true, top, AtMost(1 / Abs(X(temperature)), Format::kLargest), 0};
+      return {
+          finite && Temperatures<typename X::Element>().Contain(temperature),
+          true, peak, AtMost(1 / Abs(temperature), Format::kLargest), 0};
     }
-    // Powers of two, so that weights keep their exact ratios.
-    const X coarse = top < 0x1p-60f ? 0x1p64f : top > 0x1p60f ? 0x1p-64f : 1;
-    const auto binade = math::ToBits(top * coarse) & Format::kInfinity;
-    return {peak.allowed && top > 0, false, top, coarse,
-            math::FromBits(2 * Format::kOne - binade)};
+    // Two powers of two bring the peak into [1, 2), so that weights keep their
+    // exact ratios. One alone could be past the range of the type.
+    const X coarse = Select(peak < 0x1p-60f, X(0x1p64f),
+                            Select(peak > 0x1p60f, X(0x1p-64f), 1));
+    const auto exponent = math::ToBits(peak * coarse) & Format::kInfinity;
+    return {finite && peak > 0, false, peak, coarse,
+            math::FromBits(2 * Format::kOne - exponent)};
   }
 
   template <typename F>
   PHILOX_FORCE_INLINE F Fraction(F x) const {
-    return logits ? math::ExpOfNegative((x - top) * factor)
+    return logits ? math::ExpOfNegative((x - peak) * factor)
                   : x * factor * second_factor;
   }
 
@@ -113,8 +117,8 @@ struct CategoryRow {
   }
 
   // The first category from `j` on at which the running sum passes `target`.
-  PHILOX_FORCE_INLINE uint32_t Find(const RowScale<Real>& scale, uint32_t j,
-                                    uint64_t target) const {
+  PHILOX_FORCE_INLINE uint32_t Find(const RowScale<math::Exact<Real>>& scale,
+                                    uint32_t j, uint64_t target) const {
     for (uint64_t sum = 0;; ++j) {
       sum += scale.Weight((*this)[j]);
       if (sum > target) return j;
@@ -122,10 +126,23 @@ struct CategoryRow {
   }
 };
 
+// Integers<uint64_t>{0, total}, for one draw: it seldom needs to divide.
+struct IntegerBelow {
+  using Value = uint64_t;
+  uint64_t total;
+
+  template <typename Read>
+  PHILOX_FORCE_INLINE auto Prepare(const Read& /*read*/) const {
+    return IntegerSampler<math::Exact<uint64_t>, 2, /*kLazy=*/true>::For(
+        0, total - 1);
+  }
+};
+
+// Draw `index` picks the first category whose running sum is above this.
 PHILOX_FORCE_INLINE uint64_t CategoricalTarget(uint64_t total,
                                                const State& state,
                                                uint64_t index) {
-  return ValueAt(Integers<uint64_t>{0, total}, state, index);
+  return ValueAt(IntegerBelow{total}, state, index);
 }
 
 template <typename T>
@@ -133,10 +150,12 @@ PHILOX_FORCE_INLINE int64_t DrawCategory(const CategoryRow<T>& row,
                                          uint64_t size, bool logits,
                                          RealOf<T> temperature,
                                          const State& state, uint64_t index) {
+  using X = math::Exact<RealOf<T>>;
   if (size > kMaxCategories) return InvalidValue<int64_t>();
-  RowPeak<math::Exact<RealOf<T>>> peak;
-  for (uint32_t j = 0; j < size; ++j) peak.Add(row[j], logits);
-  const auto scale = RowScale<RealOf<T>>::For(peak, logits, temperature);
+  const X lowest = LowestEntry<X>(logits);
+  X peak = lowest;
+  for (uint32_t j = 0; j < size; ++j) peak = RaisePeak(peak, row[j], lowest);
+  const auto scale = RowScale<X>::For(peak, logits, temperature);
   if (!scale.valid) return InvalidValue<int64_t>();
   uint64_t total = 0;
   for (uint32_t j = 0; j < size; ++j) total += scale.Weight(row[j]);

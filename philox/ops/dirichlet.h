@@ -19,7 +19,6 @@ namespace internal {
 // below 1. The sign says which. An alpha of 0 gives -inf.
 template <typename T>
 struct DirichletGamma {
-  static constexpr const char* kName = "dirichlet";
   using Value = T;
 
   T alpha = 1;
@@ -35,19 +34,16 @@ struct DirichletGamma {
   }
 
   template <typename X>
-  struct SamplerOn {
-    using Word = UnsignedLike<T>;
-    using Lane = Word;
-    static constexpr int kMaxWords = 3;
-    static constexpr int kWordsThatGuessSpares = 0;
+  struct Sampler {
+    using Kind = Retrying<WordFor<T>, 3, FirstTry::kFast>;
     GammaCore<X> core;
     X alpha;
 
     PHILOX_FORCE_INLINE int words() const { return core.boosted ? 3 : 2; }
+    PHILOX_FORCE_INLINE int fast_words() const { return words(); }
 
-    template <typename U, bool kGuess>
-    PHILOX_FORCE_INLINE auto Attempt(
-        const AttemptWords<U, 3, kGuess>& w) const {
+    template <typename U, bool kFast>
+    PHILOX_FORCE_INLINE auto Attempt(const AttemptWords<U, 3, kFast>& w) const {
       auto trial = core.Try(w);
       trial.value = core.ValueOf(trial.value) * 0x1p32f;
       if (core.boosted) {
@@ -67,20 +63,18 @@ struct DirichletGamma {
     template <typename F>
     PHILOX_FORCE_INLINE F Compress(F log_shrink,
                                    typename F::Unsigned word) const {
-      const F excess = FineExponentialVariate(word) / (Abs(alpha) * 0x1p64f);
+      const F excess =
+          variates::FineExponential::From(word) / (Abs(alpha) * 0x1p64f);
       const F root =
           math::FromBits((math::ToBits(excess) + math::Format<T>::kOne) >> 1);
       return Select(excess > 1 && F(alpha) > 0, root * -0x1p64f, log_shrink);
     }
   };
 
-  static constexpr int kLaneParameters = 1;
-  template <typename X>
-  PHILOX_FORCE_INLINE static SamplerOn<X> PrepareLanes(const Array<X, 1>& p) {
-    return {GammaCore<X>::For(p[0]), p[0]};
-  }
-  PHILOX_FORCE_INLINE SamplerOn<math::Exact<T>> Prepare() const {
-    return PrepareLanes<math::Exact<T>>({alpha});
+  template <typename Read>
+  PHILOX_FORCE_INLINE auto Prepare(const Read& read) const {
+    using X = decltype(read(alpha));
+    return Sampler<X>{GammaCore<X>::For(read(alpha)), read(alpha)};
   }
 };
 
@@ -96,26 +90,27 @@ struct DirichletRow {
   int64_t stride;
   int64_t size;
 
-  // The steps take entries `first`, `first + step` and so on, which lets the
-  // lanes of a GPU share a row. NaN, from a bad alpha, is the peak of any row.
+  // NaN, from a bad alpha, is the peak of any row.
   PHILOX_FORCE_INLINE static X Higher(X a, X b) {
     return a > b || !(a <= math::Format<T>::kLargest) ? a : b;
   }
+
+  // The largest of entries `first`, `first + step` and so on.
   PHILOX_FORCE_INLINE X Peak(int64_t first, int step) const {
     X peak = -math::Format<T>::kLargest;
-    for (int64_t j = first; j < size; j += step) {
+    for (int64_t j = first; j < size; j += step)
       peak = Higher(peak, values[j * stride]);
-    }
     return peak;
   }
-  PHILOX_FORCE_INLINE X Sum(X peak, int64_t first) const {
-    X sum = 0;
-    for (int64_t j = first; j < size; j += kPartials) {
-      sum = sum + GammaAt(j, peak);
-    }
-    return sum;
+
+  // A row of nothing but logarithms is scaled up until its largest is 1.
+  PHILOX_FORCE_INLINE X GammaAt(int64_t j, X peak) const {
+    const X value = values[j * stride];
+    return value > 0 ? value : math::ExpOfNegative(value - AtMost(peak, 0));
   }
-  // Returns whether the row is valid: it has no bad alpha, and one above 0.
+
+  // Writes the shares of the same entries. Returns whether the row is valid: it
+  // has no bad alpha, and one above 0.
   PHILOX_FORCE_INLINE bool Divide(X peak, X sum, int64_t first,
                                   int step) const {
     const bool valid = peak <= math::Format<T>::kLargest && sum > 0;
@@ -126,18 +121,17 @@ struct DirichletRow {
     return valid;
   }
 
-  // A row of nothing but logarithms is scaled up until its largest is 1.
-  PHILOX_FORCE_INLINE X GammaAt(int64_t j, X peak) const {
-    const X value = values[j * stride];
-    return value > 0 ? value : math::ExpOfNegative(value - AtMost(peak, 0));
-  }
-
+  // All of that in one thread.
   PHILOX_FORCE_INLINE void Normalize() const {
     const X peak = Peak(0, 1);
     Array<X, kPartials> sums;
     int count = size < kPartials ? static_cast<int>(size) : kPartials;
     sums[0] = 0;
-    for (int i = 0; i < count; ++i) sums[i] = Sum(peak, i);
+    for (int i = 0; i < count; ++i) sums[i] = GammaAt(i, peak);
+    for (int64_t j = kPartials; j < size; ++j) {
+      X& sum = sums[static_cast<int>(j % kPartials)];
+      sum = sum + GammaAt(j, peak);
+    }
     for (int apart = kPartials / 2; apart != 0; apart /= 2) {
       for (; count > apart; --count) {
         sums[count - 1 - apart] = sums[count - 1 - apart] + sums[count - 1];

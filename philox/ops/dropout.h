@@ -16,7 +16,6 @@ namespace internal {
 
 template <typename T>
 struct DropoutMap {
-  static constexpr const char* kName = "dropout";
   using Noise = Bernoulli;
   using Input = T;
   using Value = T;
@@ -29,6 +28,8 @@ struct DropoutMap {
     const math::Exact<double> keep = 1 - math::Exact<double>(p);
     return {{p}, (keep > 0 ? 1 / keep : 0).template ConvertTo<Real>()};
   }
+
+  PHILOX_FORCE_INLINE static bool IsBad(Input /*input*/) { return false; }
 
   template <typename U>
   PHILOX_FORCE_INLINE U Apply(U input, U dropped) const {

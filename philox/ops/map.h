@@ -1,6 +1,7 @@
-// A map combines an element of a distribution, its Noise, with an input. Its
-// Apply takes both as bits, in lanes as wide as RealOf<Input>, and returns
-// bits.
+// A map is an op whose element combines an Input with an element of a
+// distribution, its Noise. Apply takes both as bits, in lanes as wide as
+// RealOf<Input>, and returns the bits of a Value. IsBad(input) says whether a
+// fill counts that input as a bad entry.
 
 #ifndef PHILOX_OPS_MAP_H_
 #define PHILOX_OPS_MAP_H_

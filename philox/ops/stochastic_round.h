@@ -16,17 +16,28 @@ namespace internal {
 template <typename H>
 struct StochasticRoundMap {
   static_assert(kIsFloat16<H>, "The output must be a float16 or bfloat16.");
-  static constexpr const char* kName = "stochastic_round";
   using Noise = Bits<uint32_t>;
   using Input = float;
   using Value = H;
 
   Noise noise;
 
+  // |x|, or 0 if it is not finite.
+  template <typename U>
+  PHILOX_FORCE_INLINE static typename U::Float FiniteSize(U bits) {
+    const U size = bits & ~math::Format<float>::kSign;
+    return math::FromBits(
+        Select(size < math::Format<float>::kInfinity, size, 0));
+  }
+
   // A finite float past H's largest has no finite neighbour above it.
   template <typename F>
   PHILOX_FORCE_INLINE static typename F::Mask IsTooLarge(F x) {
-    return Abs(x) > H::kLargest && Abs(x) <= math::Format<float>::kLargest;
+    return FiniteSize(math::ToBits(x)) > H::kLargest;
+  }
+
+  PHILOX_FORCE_INLINE static bool IsBad(float x) {
+    return IsTooLarge(math::Exact<float>(x));
   }
 
   template <typename U>
@@ -34,9 +45,10 @@ struct StochasticRoundMap {
     using Format = math::Format<float>;
     const U size = input & ~Format::kSign;
     const auto finite = size < Format::kInfinity;
-    const auto x = AtMost(math::FromBits(Select(finite, size, 0)), H::kLargest);
+    const auto x = AtMost(FiniteSize(input), H::kLargest);
     U bits;
     if constexpr (kIsSame<H, BFloat16>) {
+      // Random bits carry into the top half with the chance that the rest is.
       bits = (math::ToBits(x) + (word >> 16)) >> 16;
     } else {
       // x in ULPs of the half, whose fraction is kept to 31 bits.

@@ -238,6 +238,11 @@ bool Read(const char* name, nb::handle object, Access access, uintptr_t stream,
   if (IsNdarray(object)) return ReadNdarray(name, access, array);
 
   const Framework& framework = FrameworkOf(name, object);
+  if (access == Access::kWrite && !framework.writable) {
+    Refuse(name, " is read-only, as every ", nb::inst_name(object).c_str(),
+           " is; use a NumPy, PyTorch or CuPy array, and from_dlpack on the "
+           "result");
+  }
   if (access == Access::kWrite && !framework.written.is_none()) {
     array.written = framework.written;
   }
@@ -265,6 +270,7 @@ bool Read(const char* name, nb::handle object, Access access, uintptr_t stream,
 Array::Array(const char* name, nb::handle object, Access access,
              uintptr_t ready_on) {
   const bool writable = Read(name, object, access, ready_on, *this);
+  view.dtype = dtype;
   if (stream == 0) stream = kDefaultStream;
   if (dtype == DType::kOther) {
     RefuseType(name, " must hold numbers of a supported type, but is ",
@@ -282,10 +288,64 @@ std::string DeviceName(int device) {
   return device == kHost ? "cpu" : "cuda:" + std::to_string(device);
 }
 
-nb::object Convert(const char* name, nb::handle value, DType dtype) {
+nb::object Convert(const Argument& argument, nb::handle value) {
+  if (IsNdarray(value)) {
+    auto* const array = reinterpret_cast<PyArrayObject*>(value.ptr());
+    if (PyArray_NDIM(array) != 0 && argument.array_dtypes.Has(DTypeOf(array)))
+      return nb::borrow(value);
+  }
   static nb::handle convert;
-  return Import(convert, kFrameworks, "convert")(name, value,
-                                                 NameOf(dtype).data());
+  return Import(convert, kFrameworks, "convert")(
+      argument.name, value, NameOf(argument.type.dtype).data(),
+      argument.array_dtypes.Names().c_str());
+}
+
+DType ToDType(nb::handle dtype) {
+  static nb::handle dtype_name;
+  const nb::object name = Import(dtype_name, kFrameworks, "dtype_name")(dtype);
+  for (int i = 0; i < kDTypeCount; ++i) {
+    if (NameOf(DType{i}) == nb::cast<std::string_view>(name)) return DType{i};
+  }
+  RefuseType("dtype must be a supported type, but is ", Repr(name));
+}
+
+DType DefaultFloat(nb::handle like) {
+  if (IsNdarray(like)) return DType::kFloat64;
+  static nb::handle framework_of;
+  return ToDType(Import(framework_of, kFrameworks, "framework_of")(like).attr(
+      "default_float")());
+}
+
+nb::object EmptyLike(nb::handle like, const Shape& shape, DType dtype) {
+  if (CheckedSize("size", shape) >= uint64_t{1} << 59) {
+    Refuse("size ", shape, " is more than any memory holds");
+  }
+  // In the order of DType. NumPy has no bfloat16 of its own.
+  static constexpr int kTypeNumbers[] = {
+      NPY_BOOL,   NPY_INT8,    NPY_INT16,   NPY_INT32,     NPY_INT64,
+      NPY_UINT8,  NPY_UINT16,  NPY_UINT32,  NPY_UINT64,    NPY_FLOAT16,
+      NPY_NOTYPE, NPY_FLOAT32, NPY_FLOAT64, NPY_COMPLEX64, NPY_COMPLEX128};
+  if (IsNdarray(like) && dtype != DType::kBFloat16) {
+    npy_intp extents[kMaxRank];
+    std::copy(shape.begin(), shape.end(), extents);
+    PyObject* const made = PyArray_SimpleNew(
+        shape.rank(), extents, kTypeNumbers[static_cast<int>(dtype)]);
+    if (made == nullptr) throw nb::python_error();
+    return nb::steal(made);
+  }
+  static nb::handle framework_of;
+  return Import(framework_of, kFrameworks, "framework_of")(like).attr("empty")(
+      like, ToTuple(shape), NameOf(dtype).data());
+}
+
+nb::tuple ToTuple(const Shape& shape) {
+  nb::list extents;
+  for (const uint64_t extent : shape) extents.append(extent);
+  return nb::tuple(extents);
+}
+
+void ImportNumPy() {
+  if (PyArray_ImportNumPyAPI() < 0) throw nb::python_error();
 }
 
 }  // namespace philox::python

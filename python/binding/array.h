@@ -8,6 +8,7 @@
 #include <string>
 
 #include "philox/kernels/dtype.h"
+#include "philox/kernels/registry/schema.h"
 #include "philox/kernels/view.h"
 #include "python/binding/errors.h"
 
@@ -44,9 +45,23 @@ struct Array {
 // "cpu" or "cuda:0".
 std::string DeviceName(int device);
 
-// `value` as a Python number if it is one on the host, and else as an array of
-// `dtype`. It copies only if the type differs.
-nb::object Convert(const char* name, nb::handle value, DType dtype);
+// `value` as a Python number if it is one on the host, and else as an array
+// that `argument` takes. It copies only if the type differs.
+nb::object Convert(const Argument& argument, nb::handle value);
+
+// For any framework's dtype, or its name.
+DType ToDType(nb::handle dtype);
+
+// What the framework of `like` makes floats of by default.
+DType DefaultFloat(nb::handle like);
+
+// A new array of the kind of `like`, and on its device.
+nb::object EmptyLike(nb::handle like, const Shape& shape, DType dtype);
+
+nb::tuple ToTuple(const Shape& shape);
+
+// The module calls this first.
+void ImportNumPy();
 
 }  // namespace philox::python
 

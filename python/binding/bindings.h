@@ -7,7 +7,6 @@
 
 namespace philox::python {
 
-void BindFills(nanobind::module_& module);
 void BindStubs(nanobind::module_& module);
 void BindStates(nanobind::module_& module);
 void BindStateIo(nanobind::module_& module);

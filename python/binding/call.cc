@@ -4,21 +4,21 @@
 #include <utility>
 
 #include "philox/kernels/cpu/options.h"
-#include "philox/kernels/region.h"
 #include "python/binding/autograd.h"
-#include "python/binding/cuda.h"
+#include "python/binding/keep_alive.h"
 
 namespace philox::python {
 
 const Array& Call::Borrow(const char* name, nb::handle object, Access access) {
   const Array& array =
-      arrays_.at(count_).emplace(name, object, access, target_.stream);
+      arrays_.at(count_).emplace(name, object, access, stream_);
   needs_keeping_ |= array.device != kHost && !array.stream;
   if (count_++ == 0) {
     first_name_ = name;
-    target_ = {array.device, array.stream.value_or(kDefaultStream)};
-  } else if (array.device == target_.device &&
-             array.stream.value_or(target_.stream) != target_.stream) {
+    device_ = array.device;
+    stream_ = array.stream.value_or(kDefaultStream);
+  } else if (array.device == device_ &&
+             array.stream.value_or(stream_) != stream_) {
     // Work on two streams could read one state twice.
     Refuse(name, " and ", first_name_,
            " belong to frameworks whose current CUDA streams differ; make one "
@@ -34,25 +34,24 @@ const Array& Call::BorrowHere(const char* name, nb::handle object,
   return array;
 }
 
-void Call::KeepUntilRun() const {
+void Call::KeepUntilRun(const Target& target) const {
   nb::list owners;
   for (size_t i = 0; i < count_; ++i) {
     const Array& array = *arrays_[i];
     if (array.device != kHost && !array.stream) owners.append(array.owner);
   }
-  KeepUntilStreamPasses(std::move(owners), target_);
+  KeepUntilDone(std::move(owners), target);
 }
 
 int Call::TorchThreadLimit() const {
   // No smaller op starts threads, and asking takes as long as a small fill.
   static constexpr uint64_t kLeastForThreads = 2048;
-  const bool small =
-      std::all_of(arrays_.begin(), arrays_.begin() + count_,
-                  [](const std::optional<Array>& array) {
-                    return internal::CheckedSize("size", array->view.shape) <
-                           kLeastForThreads;
-                  });
-  if (small || target_.device != kHost) return 0;
+  const bool small = std::all_of(
+      arrays_.begin(), arrays_.begin() + count_,
+      [](const std::optional<Array>& array) {
+        return CheckedSize("size", array->view.shape) < kLeastForThreads;
+      });
+  if (small) return 0;
   const nb::handle torch =
       PyDict_GetItemString(PyImport_GetModuleDict(), "torch");
   if (!torch.is_valid() || !nb::hasattr(torch, "get_num_threads")) return 0;
@@ -91,9 +90,9 @@ void Call::ReportWrites() const {
 }
 
 void Call::CheckHere(const char* name, int device) const {
-  if (device != target_.device) {
+  if (device != device_) {
     Refuse(name, " is on ", DeviceName(device), ", but ", first_name_,
-           " is on ", DeviceName(target_.device));
+           " is on ", DeviceName(device_));
   }
 }
 
@@ -123,7 +122,7 @@ States Call::BorrowStates(const char* name, nb::handle object, Access access) {
   const int rank = view.strides.rank();
   const int64_t apart =
       rank == 0 || first == nullptr ? 1 : view.strides[rank - 1];
-  States states = {internal::Packed(first, 1, 3), false, array.device};
+  States states = {{first}, false, array.device};
   states.words.word_stride = apart;
   if (first != nullptr) states.words.key = first + 2 * apart;
   if (pair) {
@@ -145,8 +144,8 @@ States Call::BorrowStates(const char* name, nb::handle object, Access access) {
   return states;
 }
 
-internal::StateWords Call::BorrowState(const char* name, nb::handle object,
-                                       Access access) {
+StateWords Call::BorrowState(const char* name, nb::handle object,
+                             Access access) {
   const States states = BorrowStates(name, object, access);
   if (states.batch) {
     Refuse(name, " must be one state, but has ", states.words.count, " rows");

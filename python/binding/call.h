@@ -8,20 +8,14 @@
 #include <cstdint>
 #include <optional>
 
-#include "philox/kernels/descriptor.h"
+#include "philox/kernels/run.h"
 #include "philox/kernels/state_ref.h"
 #include "python/binding/array.h"
 
 namespace philox::python {
 
-// Where an op runs.
-struct Target {
-  int device;
-  uintptr_t stream;
-};
-
 struct States {
-  internal::StateWords words;
+  StateWords words;
   bool batch;
   int device;
 };
@@ -41,43 +35,50 @@ class Call {
   // that the op draws from.
   States BorrowStates(const char* name, nb::handle object, Access access);
   // Refuses rows.
-  internal::StateWords BorrowState(const char* name, nb::handle object,
-                                   Access access);
-
-  // What torch.set_num_threads allows, if that is fewer than the default; else
-  // 0.
-  int TorchThreadLimit() const;
+  StateWords BorrowState(const char* name, nb::handle object, Access access);
 
   // Calls `op(target)` without the GIL. Frameworks may refuse the call before,
   // and are told after what it wrote.
   template <typename Op>
-  void Run(const Op& op) const {
+  void Run(const Op& op, cpu::Options options = {}) const {
     CheckWithFrameworks();
-    {
+    if (device_ == kHost) {
+      if (options.threads == 0) options.threads = TorchThreadLimit();
       const nb::gil_scoped_release release;
-      op(target_);
+      op(CpuTarget(options));
+    } else {
+      const auto target =
+          cuda::MakeTarget(device_, {stream_, options.on_invalid});
+      {
+        const nb::gil_scoped_release release;
+        op(*target);
+      }
+      if (needs_keeping_) KeepUntilRun(*target);
     }
-    if (needs_keeping_) KeepUntilRun();
     ReportWrites();
   }
 
  private:
+  // What torch.set_num_threads allows, if that is fewer than the default; else
+  // 0.
+  int TorchThreadLimit() const;
   // A framework with no current stream, such as JAX, may reuse a device array's
   // memory as soon as it is released, whatever work is still queued.
-  void KeepUntilRun() const;
+  void KeepUntilRun(const Target& target) const;
   void CheckWithFrameworks() const;
   void ReportWrites() const;
   void CheckHere(const char* name, int device) const;
   const Array& BorrowWords(const char* name, nb::handle object, Access access);
 
-  // The output, a counter, a key, positions or indices, and the parameters.
-  std::array<std::optional<Array>, 4 + kMaxParameters> arrays_;
+  // The output, a counter, a key, positions or indices, and the arguments.
+  std::array<std::optional<Array>, 4 + kMaxArguments> arrays_;
   size_t count_ = 0;
   bool needs_keeping_ = false;
   const char* first_name_ = nullptr;
   nb::handle state_;  // The owner of the counter that the op draws from.
   bool advances_ = false;
-  Target target_ = {kHost, kDefaultStream};
+  int device_ = kHost;
+  uintptr_t stream_ = kDefaultStream;
 };
 
 }  // namespace philox::python

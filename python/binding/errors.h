@@ -13,7 +13,6 @@
 namespace philox::python {
 
 namespace nb = nanobind;
-using internal::Refuse;
 
 template <typename... Parts>
 [[noreturn]] __attribute__((cold)) void RefuseType(const Parts&... parts) {

@@ -6,16 +6,13 @@
 #include "python/binding/array.h"
 #include "python/binding/bindings.h"
 #include "python/binding/call.h"
-#include "python/binding/cuda.h"
 
 namespace philox::python {
 namespace {
 
 nb::tuple Describe(const char* name, nb::handle object) {
   const Array array(name, object, Access::kInspect);
-  nb::list shape;
-  for (const uint64_t extent : array.view.shape) shape.append(extent);
-  return nb::make_tuple(nb::tuple(shape), NameOf(array.dtype).data(),
+  return nb::make_tuple(ToTuple(array.view.shape), NameOf(array.dtype).data(),
                         DeviceName(array.device));
 }
 
@@ -31,11 +28,12 @@ void TranslateSystemError(const std::exception_ptr& thrown, void* /*payload*/) {
 }
 
 void Bind(nb::module_& module) {
+  ImportNumPy();
   nb::register_exception_translator(TranslateSystemError);
-  module.attr("built_with_cuda") = BuiltWithCuda();
+  module.attr("built_with_cuda") = cuda::IsBuiltIn();
   module.def("describe", Describe, nb::arg(), nb::arg().none());
-  module.def("check", CheckDevices, nb::call_guard<nb::gil_scoped_release>());
-  BindFills(module);
+  module.def("check", cuda::CheckTargets,
+             nb::call_guard<nb::gil_scoped_release>());
   BindStubs(module);
   BindStates(module);
   BindStateIo(module);

@@ -7,54 +7,17 @@
 #include <string_view>
 #include <utility>
 
-#include "philox/kernels/region.h"
 #include "python/binding/scalars.h"
 
 namespace philox::python {
 namespace {
 
-// Null where an option is absent or None.
-struct Given {
-  nb::handle advance, global_shape, origin, step, indices, positions, threads,
-      on_invalid;
-};
-
-Given Sort(nb::handle options) {
-  static constexpr std::pair<std::string_view, nb::handle Given::*> kKeys[] = {
-      {"advance", &Given::advance}, {"global_shape", &Given::global_shape},
-      {"origin", &Given::origin},   {"step", &Given::step},
-      {"indices", &Given::indices}, {"positions", &Given::positions},
-      {"threads", &Given::threads}, {"on_invalid", &Given::on_invalid}};
-  Given given;
-  if (!options.is_valid()) return given;
-  for (const auto [key, value] : nb::borrow<nb::dict>(options)) {
-    const auto name = nb::cast<std::string_view>(key);
-    const auto* const known =
-        std::find_if(std::begin(kKeys), std::end(kKeys),
-                     [name](const auto& entry) { return entry.first == name; });
-    if (known == std::end(kKeys)) {
-      RefuseType("unexpected keyword argument '", name, "'");
-    }
-    if (!value.is_none()) given.*known->second = value;
+uint64_t ToExtent(const char* name, nb::handle value) {
+  if (int64_t small = 0;
+      nb::try_cast(value, small, /*convert=*/false) && small < 0) {
+    Refuse(name, " must be at least 0, but is ", small);
   }
-  return given;
-}
-
-// From one integer or a sequence of them.
-Shape ToShape(const char* name, nb::handle value) {
-  if (!value.is_valid()) return {};
-  if (PySequence_Check(value.ptr()) == 0) {
-    return {ToInteger<uint64_t>(name, value)};
-  }
-  const nb::tuple items(value);
-  if (items.size() > kMaxRank) {
-    Refuse(name, " may have ", kMaxRank, " dimensions, not ", items.size());
-  }
-  uint64_t sizes[kMaxRank];
-  for (size_t d = 0; d < items.size(); ++d) {
-    sizes[d] = ToInteger<uint64_t>(name, items[d]);
-  }
-  return Shape::FromArray(sizes, items.size());
+  return ToInteger<uint64_t>(name, value);
 }
 
 IndexSpan BorrowIndices(Call& call, const char* name, nb::handle object) {
@@ -84,7 +47,7 @@ OnInvalid ToOnInvalid(nb::handle value) {
   Refuse("on_invalid must be 'raise' or 'mark', but is ", Repr(value));
 }
 
-Placement ReadPlacement(Call& call, const Given& given) {
+Placement ReadPlacement(Call& call, const GivenOptions& given) {
   const bool window = given.origin.is_valid() || given.step.is_valid();
   if (!given.global_shape.is_valid()) {
     if (window || given.indices.is_valid()) {
@@ -101,13 +64,46 @@ Placement ReadPlacement(Call& call, const Given& given) {
   if (global.rank() == 0) Refuse("global_shape has no rows for indices");
   const Shape row = Shape::FromArray(global.begin() + 1, global.rank() - 1);
   return IndexList{BorrowIndices(call, "indices", given.indices), global[0],
-                   internal::CheckedSize("global_shape", row)};
+                   CheckedSize("global_shape", row)};
 }
 
 }  // namespace
 
-FillOptions ReadOptions(Call& call, nb::handle state, nb::handle options) {
-  const Given given = Sort(options);
+nb::handle& GivenOptions::operator[](nb::handle keyword) {
+  using Given = GivenOptions;
+  static constexpr std::pair<std::string_view, nb::handle Given::*> kKeys[] = {
+      {"out", &Given::out},         {"dtype", &Given::dtype},
+      {"advance", &Given::advance}, {"global_shape", &Given::global_shape},
+      {"origin", &Given::origin},   {"step", &Given::step},
+      {"indices", &Given::indices}, {"positions", &Given::positions},
+      {"threads", &Given::threads}, {"on_invalid", &Given::on_invalid}};
+  const auto name = nb::cast<std::string_view>(keyword);
+  for (const auto& [key, member] : kKeys) {
+    if (key == name) return this->*member;
+  }
+  RefuseType("unexpected keyword argument '", name, "'");
+}
+
+Shape ToShape(const char* name, nb::handle value) {
+  if (!value.is_valid()) return {};
+  // A tensor with no dimensions is one integer, though its type is a sequence.
+  if (PySequence_Check(value.ptr()) == 0 || PyObject_Size(value.ptr()) < 0) {
+    PyErr_Clear();
+    return {ToExtent(name, value)};
+  }
+  const nb::tuple items(value);
+  if (items.size() > kMaxRank) {
+    Refuse(name, " may have ", kMaxRank, " dimensions, not ", items.size());
+  }
+  uint64_t sizes[kMaxRank];
+  for (size_t d = 0; d < items.size(); ++d) {
+    sizes[d] = ToExtent(name, items[d]);
+  }
+  return Shape::FromArray(sizes, items.size());
+}
+
+FillOptions ReadOptions(Call& call, nb::handle state,
+                        const GivenOptions& given) {
   const bool has_positions = given.positions.is_valid();
   const bool advance = given.advance.is_valid()
                            ? ToBool("advance", given.advance)
@@ -125,10 +121,9 @@ FillOptions ReadOptions(Call& call, nb::handle state, nb::handle options) {
       has_positions ? BorrowIndices(call, "positions", given.positions)
                     : IndexSpan{};
   return {
-      states.batch
-          ? internal::StateInput::OfBatch(states.words, advance, positions)
-          : internal::StateInput::Of(states.words, advance),
-      states.device == kHost,
+      (states.batch ? StateInput::OfBatch(states.words, advance, positions)
+                    : StateInput::Of(states.words, advance))
+          .OnDevice(states.device != kHost),
       ReadPlacement(call, given),
       {given.threads.is_valid() ? ToInteger<int>("threads", given.threads) : 0,
        std::nullopt, ToOnInvalid(given.on_invalid)}};

@@ -10,16 +10,27 @@
 
 namespace philox::python {
 
+// As they were given: null where one is absent or None.
+struct GivenOptions {
+  nb::handle out, dtype, advance, global_shape, origin, step, indices,
+      positions, threads, on_invalid;
+
+  // The member with this keyword. Refuses any other.
+  nb::handle& operator[](nb::handle keyword);
+};
+
 struct FillOptions {
-  internal::StateInput state;
-  bool state_on_host = true;
+  StateInput state;
   Placement where;
   cpu::Options cpu;
 };
 
 // Borrows the state too, since the options say whether it is written.
-// `options` is a dict, or null.
-FillOptions ReadOptions(Call& call, nb::handle state, nb::handle options);
+FillOptions ReadOptions(Call& call, nb::handle state,
+                        const GivenOptions& given);
+
+// From one integer or a sequence of them. Null gives ().
+Shape ToShape(const char* name, nb::handle value);
 
 }  // namespace philox::python
 

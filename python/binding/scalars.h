@@ -7,7 +7,7 @@
 #include <limits>
 #include <type_traits>
 
-#include "philox/value_types.h"
+#include "philox/kernels/registry/arguments.h"
 #include "python/binding/errors.h"
 
 namespace philox::python {
@@ -54,23 +54,27 @@ inline bool ToBool(const char* name, nb::handle value) {
   return value.ptr() == Py_True;
 }
 
-template <typename T>
-T ToScalar(const char* name, nb::handle value) {
-  if constexpr (std::is_same_v<T, bool>) {
-    return ToBool(name, value);
-  } else if constexpr (std::is_integral_v<T>) {
-    return ToInteger<T>(name, value);
-  } else if constexpr (internal::kIsComplex<T>) {
-    return T(ToScalar<RealOf<T>>(name, value.attr("real")),
-             ToScalar<RealOf<T>>(name, value.attr("imag")));
-  } else if constexpr (internal::kIsFloat<T>) {
-    const double wide = ToDouble(name, value);
-    if (std::isinf(static_cast<T>(wide)) && !std::isinf(wide)) {
-      Refuse(name, " is ", Repr(value), ", which is too large for a float32");
-    }
-    return static_cast<T>(wide);
+// Sets an argument from a number.
+inline void SetScalar(nb::handle value, size_t index, Arguments& arguments) {
+  const Argument& argument = arguments.schema().arguments[index];
+  const char* const name = argument.name;
+  const DType dtype = argument.type.dtype;
+  if (dtype == DType::kBool) {
+    arguments.Set(index, ToBool(name, value));
+  } else if (IsComplex(dtype)) {
+    arguments.Set(index, Complex<double>(ToDouble(name, value.attr("real")),
+                                         ToDouble(name, value.attr("imag"))));
+  } else if (!IsInteger(dtype)) {
+    arguments.Set(index, ToDouble(name, value));
+  } else if (int64_t small = 0; nb::try_cast(value, small, /*convert=*/false)) {
+    arguments.Set(index, small);
+  } else if (argument.is_open_bound &&
+             value.equal(nb::int_(UINT64_MAX) + nb::int_(1))) {
+    arguments.Set(index, Int128{1} << 64);
+  } else if (!PyComplex_Check(value.ptr()) && value > nb::int_(0)) {
+    arguments.Set(index, ToInteger<uint64_t>(name, value));
   } else {
-    RefuseType(name, " has a type that Python has no numbers for");
+    arguments.Set(index, ToInteger<int64_t>(name, value));
   }
 }
 

@@ -6,64 +6,26 @@
 #include <array>
 #include <string_view>
 
-#include "philox/children.h"
 #include "philox/compat/tensorflow.h"
 #include "philox/entropy.h"
-#include "philox/kernels/host_state.h"
 #include "python/binding/bindings.h"
 #include "python/binding/call.h"
-#include "python/binding/cuda.h"
 #include "python/binding/scalars.h"
 #include "python/binding/words.h"
 
 namespace philox::python {
 namespace {
 
-HostState OnHost(const internal::StateWords& words) {
-  HostState state = words.counter;
-  state.words = words;
-  return state;
-}
-
-void RunOnHost(const SkipRequest& skip) {
-  const State before = cpu::Skip(OnHost(skip.state), skip.blocks);
-  if (skip.snapshot) skip.snapshot->Store(before);
-}
-
-void RunOnHost(const FoldInRequest& fold) {
-  internal::CheckStates("state", fold.parent);
-  // Under the lock, since another thread may be advancing the parent.
-  std::vector<State> unused;
-  const State parent =
-      internal::ClaimOnHost(internal::StateInput::Of(fold.parent, false), 0,
-                            unused)
-          .value;
-  std::visit([&](auto data) { fold.child.Store(FoldIn(parent, data)); },
-             fold.data);
-}
-
-void RunOnHost(const SplitRequest& split) {
-  const internal::StateWords& children = split.children;
-  cpu::Split(OnHost(split.parent),
-             {children.counter, children.count, children.stride});
-}
-
-template <typename Kind>
-void Run(const Call& call, const Kind& request) {
-  call.Run([&](const Target& target) {
-    target.device == kHost ? RunOnHost(request) : RunOnCuda(request, target);
-  });
-}
-
 void SkipState(nb::handle state, uint64_t low, uint64_t high,
                nb::handle snapshot) {
   Call call;
-  SkipRequest skip = {
-      call.BorrowState("state", state, Access::kWrite), {low, high}, {}};
-  if (!snapshot.is_none()) {
-    skip.snapshot = call.BorrowState("snapshot", snapshot, Access::kWrite);
-  }
-  Run(call, skip);
+  const StateWords words = call.BorrowState("state", state, Access::kWrite);
+  StateWords copy;
+  if (!snapshot.is_none())
+    copy = call.BorrowState("snapshot", snapshot, Access::kWrite);
+  call.Run([&](const Target& target) {
+    target.Skip(words, {low, high}, copy.counter == nullptr ? nullptr : &copy);
+  });
 }
 
 // 0.1 names no stream, and a large float is one that has lost its last digits.
@@ -76,22 +38,22 @@ uint64_t ToStreamNumber(const char* name, nb::handle value) {
 
 void FoldInState(nb::handle state, nb::handle data, nb::handle child) {
   Call call;
-  FoldInRequest fold = {call.BorrowState("state", state, Access::kRead),
-                        {},
-                        call.BorrowState("child", child, Access::kWrite)};
+  const StateWords from = call.BorrowState("state", state, Access::kRead);
+  const StateWords to = call.BorrowState("child", child, Access::kWrite);
+  ChildId id;
   if (nb::bytes name; nb::try_cast(data, name)) {
-    fold.data = std::string_view(name.c_str(), name.size());
+    id = std::string_view(name.c_str(), name.size());
   } else {
-    fold.data = ToStreamNumber("data", data);
+    id = ToStreamNumber("data", data);
   }
-  Run(call, fold);
+  call.Run([&](const Target& target) { target.FoldIn(from, id, to); });
 }
 
 void SplitState(nb::handle state, nb::handle children) {
   Call call;
-  Run(call, SplitRequest{
-                call.BorrowState("state", state, Access::kWrite),
-                call.BorrowStates("children", children, Access::kWrite).words});
+  const StateWords parent = call.BorrowState("state", state, Access::kWrite);
+  const States made = call.BorrowStates("children", children, Access::kWrite);
+  call.Run([&](const Target& target) { target.Split(parent, made.words); });
 }
 
 Words Seed(nb::handle value) {

@@ -1,7 +1,10 @@
-// Built-in functions for the stubs of philox/_distributions.py. A Python
-// function's frame and keyword dict would take as long as a small fill does.
+// Makes a stub in Python, which is only a signature, into a built-in function.
+// A Python function's frame and keyword dict would take as long as a small
+// fill.
 
 #include <nanobind/stl/string.h>
+#include <nanobind/stl/string_view.h>
+#include <nanobind/stl/tuple.h>
 #include <nanobind/stl/vector.h>
 
 #include <algorithm>
@@ -13,94 +16,77 @@
 #include <vector>
 
 #include "python/binding/bindings.h"
-#include "python/binding/call.h"
 #include "python/binding/fills.h"
 
 namespace philox::python {
 namespace {
 
-// "state", the parameters, "size", and "out", which is only a keyword.
-using Named = std::array<nb::handle, kMaxParameters + 3>;
+// A parameter of a stub.
+struct Parameter {
+  static constexpr int kState = -1;
+  static constexpr int kSize = -2;
+
+  nb::handle keyword;
+  int argument;  // Its place in the schema, or one of the above.
+  bool required;
+  bool none_is_default;
+};
 
 // Lives, with its references, as long as the process.
 struct Stub {
-  const Family& family;
-  std::string distribution;
+  const Schema& schema;
   std::string name;
   std::string doc;
-  nb::object fill;                        // philox._calls.fill.
-  std::vector<nb::handle> keywords = {};  // In the order of Named.
-  Named defaults = {};                    // Null where there is none.
+  size_t positional;  // How many parameters may be given by position.
+  std::vector<Parameter> parameters = {};
   PyMethodDef definition = {};
 };
 
-struct Arguments {
-  Named named;
-  nb::object options;  // A dict of the other keywords, if there are any.
-};
-
+// The number of parameters if `keyword` is none of them.
 size_t IndexOf(const Stub& stub, nb::handle keyword) {
-  const auto begin = stub.keywords.begin();
-  const auto end = stub.keywords.end();
-  // Keywords written in source are interned, so they seldom need comparing.
-  auto found =
-      std::find_if(begin, end, [&](nb::handle k) { return k.is(keyword); });
-  if (found == end) {
-    found = std::find_if(begin, end,
-                         [&](nb::handle k) { return k.equal(keyword); });
-  }
-  return found - begin;
+  // Keywords written in source are interned, so that one object has their text.
+  PyObject* interned = keyword.inc_ref().ptr();
+  PyUnicode_InternInPlace(&interned);
+  const nb::object owner = nb::steal(interned);
+  size_t i = 0;
+  while (i < stub.parameters.size() && !stub.parameters[i].keyword.is(owner))
+    ++i;
+  return i;
 }
 
-Arguments Sort(const Stub& stub, PyObject* const* given, size_t positional,
-               PyObject* keywords) {
-  if (positional >= stub.keywords.size()) {
-    RefuseType(stub.name, "() takes at most ", stub.keywords.size() - 1,
+Given Sort(const Stub& stub, PyObject* const* values, size_t positional,
+           PyObject* keywords) {
+  if (positional > stub.positional) {
+    RefuseType(stub.name, "() takes at most ", stub.positional,
                " positional arguments, but got ", positional);
   }
-  Arguments arguments = {stub.defaults, {}};
-  std::copy_n(given, positional, arguments.named.begin());
+  Given given = {};
+  std::array<nb::handle, kMaxArguments + 2> named;
+  std::copy_n(values, positional, named.begin());
   const Py_ssize_t count = keywords == nullptr ? 0 : PyTuple_Size(keywords);
   for (Py_ssize_t k = 0; k < count; ++k) {
     const nb::handle keyword = PyTuple_GetItem(keywords, k);
-    const nb::handle value = given[positional + k];
+    const nb::handle value = values[positional + k];
     const size_t i = IndexOf(stub, keyword);
-    if (i < positional) {
+    if (i < positional)
       RefuseType(stub.name, "() got two values for ", Repr(keyword));
-    } else if (i < stub.keywords.size()) {
-      arguments.named[i] = value;
+    if (i < stub.parameters.size()) {
+      named[i] = value;
     } else {
-      if (!arguments.options.is_valid()) arguments.options = nb::dict();
-      arguments.options[keyword] = value;
+      given.options[keyword] = value.is_none() ? nb::handle() : value;
     }
   }
-  for (size_t i = 0; i < stub.keywords.size(); ++i) {
-    if (arguments.named[i].is_valid()) continue;
-    RefuseType(stub.name, "() needs the argument ", Repr(stub.keywords[i]));
+  for (size_t i = 0; i < stub.parameters.size(); ++i) {
+    const auto& [keyword, argument, required, none_is_default] =
+        stub.parameters[i];
+    if (required && !named[i].is_valid())
+      RefuseType(stub.name, "() needs the argument ", Repr(keyword));
+    if (none_is_default && named[i].is_none()) continue;
+    (argument == Parameter::kState  ? given.state
+     : argument == Parameter::kSize ? given.size
+                                    : given.arguments[argument]) = named[i];
   }
-  return arguments;
-}
-
-nb::object Draw(const Stub& stub, const Arguments& arguments) {
-  const size_t count = stub.keywords.size() - 3;
-  const nb::handle state = arguments.named[0];
-  const nb::handle size = arguments.named[count + 1];
-  const nb::handle out = arguments.named[count + 2];
-  nb::object options = arguments.options;
-  if (!out.is_none() && size.is_none() &&
-      !(options.is_valid() &&
-        nb::borrow<nb::dict>(options).contains("dtype"))) {
-    Values values;
-    std::copy_n(arguments.named.begin() + 1, count, values.begin());
-    FillFrom(stub.family, values, state, out, options);
-    return nb::borrow(out);
-  }
-  // Python makes or checks the output.
-  nb::list values;
-  for (size_t i = 1; i <= count; ++i) values.append(arguments.named[i]);
-  if (!options.is_valid()) options = nb::dict();
-  options["out"] = out;
-  return stub.fill(stub.distribution, state, nb::tuple(values), size, options);
+  return given;
 }
 
 Stub*& StubOf(PyObject* holder) {
@@ -111,17 +97,38 @@ PyObject* Enter(PyObject* holder, PyObject* const* given, Py_ssize_t positional,
                 PyObject* keywords) {
   try {
     const Stub& stub = *StubOf(holder);
-    return Draw(stub, Sort(stub, given, positional, keywords)).release().ptr();
+    return Fill(stub.schema, Sort(stub, given, positional, keywords))
+        .release()
+        .ptr();
   } catch (nb::python_error& error) {
     error.restore();
   } catch (const nb::builtin_exception& error) {
     PyErr_SetString(PyExc_TypeError, error.what());
   } catch (const std::invalid_argument& error) {
     PyErr_SetString(PyExc_ValueError, error.what());
+  } catch (const std::bad_alloc&) {
+    PyErr_NoMemory();
   } catch (const std::exception& error) {
     PyErr_SetString(PyExc_RuntimeError, error.what());
   }
   return nullptr;
+}
+
+nb::dict ListSchemas() {
+  nb::dict schemas;
+  for (const Schema* schema : AllSchemas()) {
+    nb::list dtypes;
+    for (const DType dtype : schema->dtypes.ToVector())
+      dtypes.append(NameOf(dtype));
+    nb::list arguments;
+    for (const Argument& argument : schema->arguments)
+      arguments.append(argument.name);
+    const int follows = schema->dtype_argument;
+    schemas[schema->name] = nb::make_tuple(
+        arguments, dtypes, NameOf(schema->default_dtype),
+        follows < 0 ? "" : schema->arguments[follows].name, schema->is_op);
+  }
+  return schemas;
 }
 
 nb::object Checked(PyObject* created) {
@@ -129,24 +136,24 @@ nb::object Checked(PyObject* created) {
   return nb::steal(created);
 }
 
-// `source` is the stub as Python has it, and `keywords` are its arguments.
-nb::object Implement(const std::string& distribution, nb::handle source,
-                     const std::string& doc,
-                     const std::vector<std::string>& keywords,
-                     const nb::object& fill) {
+// `source` is the stub as Python has it. Each of `parameters` is a name,
+// whether it is required, and whether its default is None.
+nb::object Implement(
+    std::string_view name, nb::handle source, const std::string& doc,
+    const std::vector<std::tuple<std::string, bool, bool>>& parameters,
+    size_t positional) {
   auto* const stub =
-      new Stub{Family::Named(distribution), distribution,
-               nb::cast<std::string>(source.attr("__name__")), doc, fill};
-  for (const std::string& keyword : keywords) {
-    stub->keywords.emplace_back(PyUnicode_InternFromString(keyword.c_str()));
+      new Stub{FindSchema(name), nb::cast<std::string>(source.attr("__name__")),
+               doc, positional};
+  for (const auto& [keyword, required, none_is_default] : parameters) {
+    const int argument = keyword == "state" ? Parameter::kState
+                         : keyword == "size"
+                             ? Parameter::kSize
+                             : static_cast<int>(stub->schema.IndexOf(keyword));
+    stub->parameters.push_back({PyUnicode_InternFromString(keyword.c_str()),
+                                argument, required, none_is_default});
   }
-  const auto defaults = nb::cast<nb::tuple>(source.attr("__defaults__"));
-  size_t i = keywords.size() - defaults.size();
-  for (const nb::handle value : defaults) {
-    stub->defaults.at(i++) = value.inc_ref();
-  }
-  stub->keywords.emplace_back(PyUnicode_InternFromString("out"));
-  stub->defaults.at(i) = Py_None;
+
   auto* const untyped = reinterpret_cast<void (*)()>(Enter);
   stub->definition = {stub->name.c_str(),
                       reinterpret_cast<PyCFunction>(untyped),
@@ -172,6 +179,9 @@ nb::object Implement(const std::string& distribution, nb::handle source,
 
 }  // namespace
 
-void BindStubs(nb::module_& module) { module.def("implement", Implement); }
+void BindStubs(nb::module_& module) {
+  module.def("implement", Implement);
+  module.def("schemas", ListSchemas);
+}
 
 }  // namespace philox::python

@@ -10,70 +10,37 @@ distribution and op takes the keyword arguments of `philox.Options`.
 
 from pathlib import Path
 
-from philox import compat
+from philox import _generated, compat
 from philox._check import check
 from philox._core import built_with_cuda
-from philox._distributions import (
-    bernoulli,
-    bernoulli_bits,
-    beta,
-    binomial,
-    bits,
-    cauchy,
-    chisquare,
-    exponential,
-    gamma,
-    gumbel,
+from philox._generated import *  # noqa: F403
+from philox._numpy_forms import (
+    choice,
     integers,
-    laplace,
-    lognormal,
-    normal,
-    poisson,
+    permutation,
     random,
     standard_cauchy,
     standard_exponential,
     standard_gamma,
     standard_normal,
-    standard_t,
-    truncated_normal,
-    uniform,
-    uniform_positive,
 )
-from philox._ops import categorical, choice, dirichlet, dropout, permutation, stochastic_round
 from philox._state_io import from_text, load, save, to_text
 from philox._states import entropy, fold_in, reserve, seed, skip, split
 from philox._types import Options
 
 __all__ = [
     "Options",
-    "bernoulli",
-    "bernoulli_bits",
-    "beta",
-    "binomial",
-    "bits",
     "built_with_cuda",
-    "categorical",
-    "cauchy",
     "check",
-    "chisquare",
     "choice",
     "compat",
-    "dirichlet",
-    "dropout",
     "entropy",
-    "exponential",
     "fold_in",
     "from_text",
-    "gamma",
     "get_include",
-    "gumbel",
     "integers",
-    "laplace",
     "load",
-    "lognormal",
-    "normal",
     "permutation",
-    "poisson",
     "random",
     "reserve",
     "save",
@@ -84,13 +51,9 @@ __all__ = [
     "standard_exponential",
     "standard_gamma",
     "standard_normal",
-    "standard_t",
-    "stochastic_round",
     "to_text",
-    "truncated_normal",
-    "uniform",
-    "uniform_positive",
 ]
+__all__ += _generated.__all__
 
 
 def get_include() -> str:

@@ -1,23 +1,20 @@
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from os import PathLike
-from typing import Any, SupportsIndex
+from typing import SupportsIndex
 
 from philox._types import Array, State
 
 built_with_cuda: bool
 
 def check(wait: bool, /) -> None: ...
-def catalog() -> list[tuple[str, str, tuple[str, ...]]]: ...
+def schemas() -> dict[str, tuple[list[str], list[str], str, str, bool]]: ...
 def describe(name: str, array: Array, /) -> tuple[tuple[int, ...], str, str]: ...
-def fill(
-    state: State, name: str, values: tuple[Any, ...], out: Array, options: Mapping[str, Any], /
-) -> None: ...
 def implement(
-    distribution: str,
+    name: str,
     stub: Callable[..., Array],
     doc: str,
-    keywords: list[str],
-    fill: Callable[..., Array],
+    parameters: list[tuple[str, bool, bool]],
+    positional: int,
     /,
 ) -> Callable[..., Array]: ...
 def seed(value: SupportsIndex | bytes, /) -> list[int]: ...

@@ -231,13 +231,16 @@ def describe_parameter(name: str, value: Any) -> tuple[tuple[int, ...], str, str
     return _core.describe(name, value)
 
 
-def convert(name: str, value: Any, dtype: str) -> Any:
-    """Called by the extension to make a parameter a number or an array of `dtype`."""
+def convert(name: str, value: Any, dtype: str, taken: str) -> Any:
+    """Called by the extension to make a parameter a number, or an array that it takes.
+
+    `taken` lists the dtypes that need no cast to `dtype`.
+    """
     shape, found, device = describe_parameter(name, value)
     framework = framework_of(value)
     if not shape and device == "cpu" and hasattr(value, "item"):
         return value.item()
-    if found == dtype:
+    if found in taken.split(", "):
         return value
     source = np.dtype("float32" if found == "bfloat16" else found)
     if np.can_cast(source, dtype, "safe" if np.dtype(dtype).kind in "iu" else "same_kind"):

@@ -78,16 +78,16 @@ def running_node_number() -> int | None:
 
 
 def in_forward_mode() -> bool:
-    return forward_ad._current_level >= 0
+    return bool(forward_ad._current_level >= 0)
 
 
 def requires_grad(tensor: Tensor) -> bool:
     """`tensor.requires_grad`, which a wrapper from `torch.func` may hide."""
     if torch.compiler.is_dynamo_compiling():  # It cannot look inside a wrapper.
-        return tensor.requires_grad or (_is_transforming() and tensor.is_floating_point())
+        return bool(tensor.requires_grad or (_is_transforming() and tensor.is_floating_point()))
     while not tensor.requires_grad and _C._functorch.is_functorch_wrapped_tensor(tensor):
         tensor = _C._functorch.get_unwrapped(tensor)
-    return tensor.requires_grad
+    return bool(tensor.requires_grad)
 
 
 def _saving_is_hooked() -> bool:

@@ -1,15 +1,6 @@
 load("//bazel:rules.bzl", "philox_test")
 
 philox_test(
-    name = "parse_test",
-    srcs = ["parse_test.cc"],
-    deps = [
-        "//cli:parse",
-        "//tests/support:backend",
-    ],
-)
-
-philox_test(
     name = "command_test",
     srcs = [
         "fill_test.cc",
@@ -24,17 +15,8 @@ philox_test(
         "//state_io",
         "//tests/state_io:scratch",
         "//tests/support:blocks",
+        "//tests/support:cases",
         "//tests/support:skip",
         "@philox_xxhash",
-    ],
-)
-
-philox_test(
-    name = "digests_test",
-    srcs = ["digests_test.cc"],
-    deps = [
-        "//cli:all_devices",
-        "//cli:digests",
-        "//tests/support:skip",
     ],
 )

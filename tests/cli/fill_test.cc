@@ -7,13 +7,14 @@
 #include <string>
 #include <vector>
 
-#include "philox/kernels/descriptor.h"
+#include "philox/kernels/registry/schema.h"
 #include "philox/ops/categorical.h"
 #include "philox/ops/dirichlet.h"
 #include "philox/ops/permutation.h"
 #include "philox/philox.h"
 #include "philox/state_io/checkpoint_file.h"
 #include "tests/cli/run.h"
+#include "tests/support/cases.h"
 #include "tests/support/skip.h"
 
 namespace philox::test {
@@ -67,11 +68,12 @@ TEST_F(Fill, DescribesEachKindOfTypeAndShape) {
   }
 }
 
-TEST_F(Fill, OffersTheWholeCatalog) {
-  for (const Descriptor& type : Catalog()) {
-    Succeeds(std::string("philox fill ") + type.name + " --dtype " +
-             NameOf(type.value.dtype).data() + " --seed 1 --shape 5 --out x");
-    EXPECT_EQ(NpyValues("x").size(), 5 * type.value.size) << type.name;
+TEST_F(Fill, OffersEveryDistribution) {
+  for (const Schema* schema : AllDistributions()) {
+    Succeeds(std::string("philox fill ") + schema->name + " --dtype " +
+             NameOf(schema->value.dtype).data() +
+             " --seed 1 --shape 5 --out x");
+    EXPECT_EQ(NpyValues("x").size(), 5 * schema->value.size) << schema->name;
   }
 }
 
@@ -92,7 +94,7 @@ TEST_F(Fill, NeedsBothBoundsToTruncateAnyButTheStandardNormal) {
   const std::string fill = "philox fill truncated_normal --seed 1 --shape 9 ";
   for (const char* flags : {"--loc 100 --scale 15", "--loc 1", "--scale 0.02",
                             "--loc 1 --low 0", "--scale 3 --high 5"}) {
-    Fails(fill + flags, "needs both --low and --high");
+    Fails(fill + flags, "is required, since its default");
   }
   for (const char* flags : {"", "--low 0", "--loc 9 --low 0 --high inf"}) {
     Succeeds(fill + flags);
@@ -312,15 +314,15 @@ TEST_F(Fill, NamesTheFlagThatIsWrong) {
       {"permutation --seed 1", "--n is required"},
       {"permutation --seed 1 --n 3 --shape 4", "4 positions of n = 3"},
       {"permutation --seed 1 --n 3e9 --dtype int32", "n must be from 0 to"},
-      {"dirichlet --seed 1 --shape 1", "--alpha is required"},
+      {"dirichlet --seed 1 --shape 1", "dirichlet needs --alpha"},
       {"dirichlet --seed 1 --shape 1 --alpha 1,-2",
-       "--alpha must be from 0 to 1e280, but is -2"},
-      {"categorical --seed 1 --shape 1", "--weights or --logits"},
+       "--alpha[1] must be from 0 to 1e280, but is -2"},
+      {"categorical --seed 1 --shape 1", "either --logits or --weights"},
       {"categorical --seed 1 --shape 1 --weights 1 --logits 1", "not both"},
       {"categorical --seed 1 --shape 1 --weights 0,0", "--weights must be"},
       {"categorical --seed 1 --shape 1 --logits 1,nan", "--logits must be"},
       {"categorical --seed 1 --shape 1 --weights 1 --temperature 2",
-       "goes with --logits"},
+       "--temperature applies to --logits"},
       {"categorical --seed 1 --shape 1 --logits 1 --temperature -1",
        "temperature must be"},
       {"normal --seed 1 --shape 0x10", "could be hexadecimal"},

@@ -211,7 +211,7 @@ TEST_F(StateCommands, OneInterruptEndsAWaitForAnotherWriter) {
         "skip 1 --state x", "split 1 --state x"}) {
     SCOPED_TRACE(command);
     {
-      const internal::AtomicFile writer("x");
+      const AtomicFile writer("x");
       Shell waiting("exec philox " + command);
       ASSERT_TRUE(Eventually([&] { return !waiting.ErrorsSoFar().empty(); }));
       ExpectOneInterruptStops(waiting);
@@ -239,7 +239,7 @@ TEST_F(StateCommands, OneInterruptEndsAWaitForAPipeToBeRead) {
 
 TEST_F(StateCommands, AFillWhoseStateIsTakenFromItLeavesNoOutput) {
   Succeeds("philox seed 7 --state newer");
-  std::optional<internal::AtomicFile> writer("x.npy");
+  std::optional<AtomicFile> writer("x.npy");
   Shell fill("exec philox fill bits --shape 1 --state s --out x.npy");
   ASSERT_TRUE(Eventually([&] { return !fill.ErrorsSoFar().empty(); }));
   std::filesystem::rename("newer", "s");

@@ -14,10 +14,10 @@ philox_library(
     srcs = ["tensorflow_suite.cc"],
     deps = [
         ":support",
-        "//cli:parse",
         "//tests/support:backend",
         "//tests/support:blocks",
         "//tests/support:cases",
+        "//text",
     ],
     alwayslink = True,
 )

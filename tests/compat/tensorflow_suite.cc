@@ -6,12 +6,12 @@
 #include <sstream>
 #include <string>
 
-#include "cli/parse.h"
 #include "philox/compat/tensorflow.h"
 #include "tests/compat/records.h"
 #include "tests/support/backend.h"
 #include "tests/support/blocks.h"
 #include "tests/support/cases.h"
+#include "text/parse.h"
 
 namespace philox::test {
 namespace {
@@ -27,7 +27,7 @@ Case CaseOf(const Record& record) {
   std::string parameters;
   std::getline(words >> op >> dtype, parameters);
   return MakeCase(
-      FindInCatalog("tensorflow_" + op, cli::ParseDType("dtype", dtype)),
+      FindSchema("tensorflow_" + op, text::ParseDType("dtype", dtype)),
       parameters);
 }
 
@@ -36,7 +36,7 @@ template <typename T>
 void ExpectRecorded(const char* bytes, uint64_t recorded, bool is_normal) {
   using Bits = internal::UnsignedLike<T>;
   if constexpr (sizeof(T) == sizeof(Bits)) {
-    const T ours = internal::Unerase<T>(bytes);
+    const T ours = internal::FromBytes<T>(bytes);
     if constexpr (internal::kIsFloat<T>) {
       if (is_normal) {
         EXPECT_NEAR(ours, internal::BitCast<T>(static_cast<Bits>(recorded)),
@@ -65,12 +65,11 @@ TEST_P(TensorFlow, GivesEveryRecordedValue) {
     const uint64_t size = indices.empty() ? 0 : indices.back() + 1;
     const auto state = Copy<State>({Load(record.groups[0].data())});
     const auto out = Make<char>(size * c.value_size());
-    backend().Fill(c.distribution.Erase(), Advancing(state),
-                   {out.data(), size, {}}, {});
+    backend().Fill(c.arguments, Advancing(state), {out.data(), size, {}}, {});
 
     const bool is_normal = record.head.find("normal") != std::string::npos;
     for (size_t i = 0; i < values.size(); ++i) {
-      VisitDType(c.type().value.dtype, [&](auto zero) {
+      VisitDType(c.schema().value.dtype, [&](auto zero) {
         ExpectRecorded<decltype(zero)>(&out[indices[i] * c.value_size()],
                                        values[i], is_normal);
       });

@@ -37,7 +37,7 @@ double NormalError(Word radius_word, Word angle_word) {
   const long double angle = kHalfPi * math::UnitSigned(b).raw;
   const bool negative = angle_word % 2 != 0;
   const long double r = (negative ? -1 : 1) * std::sqrt(-2 * std::log(u));
-  const auto z = internal::BoxMuller(a, b);
+  const auto z = variates::NormalPair::From(a, b);
   return std::max(UlpError(z[0].raw, r * std::cos(angle), r),
                   UlpError(z[1].raw, r * std::sin(angle), r));
 }

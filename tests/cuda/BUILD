@@ -7,10 +7,11 @@ philox_test(
         "*_test.cu",
     ]),
     deps = [
-        "//kernels/cpu",
+        "//kernels:cpu",
         "//state_io",
         "//tests/distributions:histogram",
         "//tests/fill:own_distributions",
+        "//tests/fill:random_argmax",
         "//tests/fill:suite",
         "//tests/support:cuda_backends",
     ],

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "philox/kernels/cuda/fill.h"
+#include "philox/kernels/run.h"
 #include "tests/distributions/histogram.h"
 #include "tests/support/gpu.h"
 
@@ -40,10 +41,11 @@ TEST_F(Billions, FitTheirLawsOutToTheTails) {
     const DeviceArray<Histogram> on_device(std::vector{histogram});
     const DeviceArray<Count> counts(Histogram::kMaxBins);
     for (int part = 0; part < kParts; ++part) {
-      internal::FillOnDevice(law.sampler.distribution.Erase(),
-                             cuda::Stateful(state), {values.data(), kPart, {}},
-                             {}, stream());
-      VisitReal(law.sampler.type().value.dtype, [&](auto zero) {
+      philox::Run(
+          law.sampler.arguments, StateInput::Of(HostState(state).words, true),
+          {values.data(), kPart, {}},
+          *cuda::MakeTarget(0, {reinterpret_cast<uintptr_t>(stream())}));
+      VisitReal(law.sampler.schema().value.dtype, [&](auto zero) {
         CountBins<<<4224, Histogram::kMaxBins, 0, stream()>>>(
             reinterpret_cast<decltype(zero)*>(values.data()), kPart,
             on_device.data(), counts.data());

@@ -1,7 +1,7 @@
 #include <vector>
 
 #include "philox/kernels/cpu/fill.h"
-#include "philox/kernels/cuda/fill.h"
+#include "philox/kernels/run.h"
 #include "tests/support/backend.h"
 #include "tests/support/cases.h"
 #include "tests/support/gpu.h"
@@ -18,10 +18,10 @@ TEST_F(Large, EveryDistributionGivesTheCpusBytes) {
   const DeviceArray<char> x(16 * kSize);
   for (const Case& c : AllCases()) {
     std::vector<char> expected(kSize * c.value_size());
-    internal::FillOnCpu(c.distribution.Erase(), StateInput::Of(kState),
-                        {expected.data(), kSize, {}}, {}, {}, nullptr);
-    internal::FillOnDevice(c.distribution.Erase(), cuda::Stateless(kState),
-                           {x.data(), kSize, {}}, {}, stream());
+    const auto state = StateInput::Of(kState);
+    philox::Run(c.arguments, state, {expected.data(), kSize, {}}, CpuTarget());
+    philox::Run(c.arguments, state, {x.data(), kSize, {}},
+                *cuda::MakeTarget(0));
     EXPECT_TRUE(SameBytes(x.Read(0, expected.size()), expected)) << c.label;
   }
 }
@@ -32,10 +32,11 @@ TEST_F(Large, FillsPassTwoToThe32Elements) {
   const DeviceArray<uint8_t> x(kSize + 1);
   for (const uint64_t step : {1, 2}) {
     const Bits<uint8_t> bits;
-    internal::FillOnDevice(
-        internal::Erase(bits), cuda::Stateless(kState), {x.data(), kSize, {}},
-        Window{kSize * step, {}, step}, stream(), OnInvalid::kError, nullptr,
-        step == 1 ? std::nullopt : std::optional<internal::Geometry>({{}, 1}));
+    cuda::Options options;
+    if (step == 2) options.geometry = {cuda::Geometry::Kernel::kGeneral, 1};
+    philox::Run(ArgumentsOf(bits), StateInput::Of(kState),
+                {x.data(), kSize, {}}, *cuda::MakeTarget(0, options),
+                Window{kSize * step, {}, step});
     for (const uint64_t first : {0ul, (1ul << 31) - 5000, kSize - 10000}) {
       std::vector<uint8_t> expected(10000);
       cpu::FillAt(bits, kState, expected,

@@ -17,7 +17,7 @@ philox_test(
     srcs = glob(["*_test.cc"]),
     deps = [
         ":histogram",
-        "//kernels/cpu",
+        "//kernels:cpu",
         "//tests/support:backend",
         "//tests/support:blocks",
     ],

@@ -22,12 +22,12 @@ std::vector<typename D::Value> Draws(const D& distribution, size_t count) {
 
 TEST(Boundaries, ExtremeBlocksGiveFiniteValuesInsideTheSupport) {
   for (const Law& law : AllLaws()) {
-    VisitReal(law.sampler.type().value.dtype, [&](auto value) {
+    VisitReal(law.sampler.schema().value.dtype, [&](auto value) {
       using T = decltype(value);
       for (const State& state :
            {kAllZeros, kAllOnes,
             StateGiving({1u << 31, 1u << 31, ~0u >> 1, ~0u >> 1})}) {
-        for (int i = 0; i < law.sampler.type().values_per_block; ++i) {
+        for (int i = 0; i < law.sampler.schema().cost.values_per_block; ++i) {
           law.sampler.Expect(state, i, &value);
           const auto x = static_cast<
               std::conditional_t<internal::kIsFloat16<T>, float, long double>>(

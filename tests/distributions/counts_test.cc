@@ -48,7 +48,7 @@ void CheckLaws(const Check& check) {
     return low * std::pow(high / low, math::UnitOpen(U(random())).raw);
   };
   // The worst of three million walks from zero.
-  CheckSteps(Binomial<int64_t>{51, 0.46576}.Prepare(),
+  CheckSteps(Prepare(Binomial<int64_t>{51, 0.46576}),
              bm::binomial_distribution<Real>(51, 0.46576), check);
   for (int i = 0; i < 400; ++i) {
     const double mean = i % 40 == 0  ? between(1e6, 3e7)
@@ -58,9 +58,9 @@ void CheckLaws(const Check& check) {
     const double p = between(i % 3 == 0 && mean < 1e4 ? 1e-4 : 0.2, 0.5);
     const double n = std::ceil(mean / p);
     SCOPED_TRACE(testing::Message() << "mean " << mean << ", p " << p);
-    CheckSteps(Poisson<int64_t>{mean}.Prepare(),
+    CheckSteps(Prepare(Poisson<int64_t>{mean}),
                bm::poisson_distribution<Real>(mean), check);
-    CheckSteps(Binomial<int64_t>{n, p}.Prepare(),
+    CheckSteps(Prepare(Binomial<int64_t>{n, p}),
                bm::binomial_distribution<Real>(n, p), check);
   }
 }
@@ -99,19 +99,19 @@ TEST(Counts, SeriesBoundsTheTermsThatItLeavesOut) {
   });
 }
 
-TEST(Counts, AGuessIsRightWheneverItIsAccepted) {
+TEST(Counts, AFastTryIsRightWheneverItIsAccepted) {
   int accepted = 0;
   CheckLaws([&](const auto& sampler, const Step& step) {
-    // Away from the step on each side, until guesses are first accepted.
+    // Away from the step on each side, until fast tries are first accepted.
     const auto at = static_cast<int64_t>(step.through * 0x1p32);
     for (const int side : {-1, 1}) {
       for (int64_t apart = 0; apart < 1 << 28; apart += apart / 8 + 1) {
         const auto word = static_cast<uint64_t>(at + side * apart);
         if (word > UINT32_MAX) break;
-        const auto guess = sampler.Attempt(GuessWords<U, 2>{{word, 0}, 0});
-        if (!guess.accepted) continue;
-        ASSERT_EQ(guess.value.raw, CountAt(sampler, word << 32));
-        ASSERT_EQ(guess.value.raw, CountAt(sampler, word << 32 | UINT32_MAX));
+        const auto fast = sampler.Attempt(FastWords<U, 2>{{word, 0}, 0});
+        if (!fast.accepted) continue;
+        ASSERT_EQ(fast.value.raw, CountAt(sampler, word << 32));
+        ASSERT_EQ(fast.value.raw, CountAt(sampler, word << 32 | UINT32_MAX));
         ++accepted;
         break;
       }

@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "gtest/gtest.h"
-#include "philox/kernels/cpu/fill.h"
+#include "philox/kernels/run.h"
 #include "tests/distributions/histogram.h"
 
 namespace philox::test {
@@ -14,13 +14,11 @@ constexpr size_t kDraws = 1 << 23;
 std::vector<double> Count(const Law& law, const Histogram& histogram,
                           State state) {
   std::vector<double> counts(histogram.bins);
-  VisitReal(law.sampler.type().value.dtype, [&](auto zero) {
+  VisitReal(law.sampler.schema().value.dtype, [&](auto zero) {
     decltype(zero) values[8192];
     for (size_t done = 0; done < kDraws; done += std::size(values)) {
-      internal::FillOnCpu(
-          law.sampler.distribution.Erase(),
-          internal::StateInput::Of(HostState(state).words, true),
-          {values, std::size(values), {}}, {}, {});
+      Run(law.sampler.arguments, StateInput::Of(HostState(state).words, true),
+          {values, std::size(values), {}}, CpuTarget());
       for (const auto value : values) ++counts[histogram.BinOf(OrderOf(value))];
     }
   });
@@ -30,9 +28,10 @@ std::vector<double> Count(const Law& law, const Histogram& histogram,
 // A complex value is two real ones, which other tests check. TensorFlow's
 // 16-bit uniforms lie on a coarse grid of their own, and are checked against
 // records.
-TEST(Laws, CoverTheCatalog) {
+TEST(Laws, CoverTheRegistry) {
   const std::vector<Law> laws = AllLaws();
-  for (const Descriptor& type : Catalog()) {
+  for (const Schema* schema : AllDistributions()) {
+    const Schema& type = *schema;
     if (type.value.dtype >= DType::kComplex64 ||
         (type.name == std::string_view("tensorflow_uniform") &&
          type.value.size == 2)) {
@@ -40,7 +39,7 @@ TEST(Laws, CoverTheCatalog) {
     }
     EXPECT_TRUE(std::any_of(
         laws.begin(), laws.end(),
-        [&](const Law& law) { return &law.sampler.type() == &type; }))
+        [&](const Law& law) { return &law.sampler.schema() == &type; }))
         << type.name << " " << NameOf(type.value.dtype)
         << " has no law in tests/distributions/laws.cc";
   }

@@ -87,7 +87,7 @@ void Build(const Law& law, double draws, Histogram& histogram) {
 
 Histogram::Histogram(const Law& law, double draws) {
   std::fill(std::begin(last), std::end(last), UINT64_MAX);
-  VisitReal(law.sampler.type().value.dtype,
+  VisitReal(law.sampler.schema().value.dtype,
             [&](auto zero) { Build<decltype(zero)>(law, draws, *this); });
 }
 

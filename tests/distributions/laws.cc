@@ -12,6 +12,7 @@
 #include <limits>
 #include <string>
 
+#include "philox/kernels/registry/describe.h"
 #include "tests/distributions/histogram.h"
 
 namespace philox::test {
@@ -200,10 +201,12 @@ std::vector<Family> Families() {
        },
        {"a=1e-6 b=2e-6", "a=0.5 b=0.5", "a=2 b=5", "a=0.5 b=1e9",
         "a=3e4 b=1e4"}},
+      // The float32 case spans 800 ULP a deviation. With shapes much larger,
+      // 10^10 draws would show the rounding of its last steps.
       {"beta",
        Law::kBoth,
        LargeBetaCdf,
-       {"a=3e9 b=1e10", "a=1e20 b=3e20: float64 "}},
+       {"a=3e8 b=1e9", "a=3e9 b=1e10: float64 ", "a=1e20 b=3e20: float64 "}},
       // Within 1e-19 of a gamma over b.
       {"beta",
        Law::kBoth,
@@ -261,12 +264,10 @@ std::vector<Family> Families() {
 
 std::vector<Real> ParametersOf(const Case& c) {
   std::vector<Real> values;
-  for (const ParameterInfo& parameter : c.type().parameters) {
-    VisitReal(parameter.type.dtype, [&](auto zero) {
+  for (size_t p = 0; p < c.schema().arguments.size(); ++p) {
+    VisitReal(c.schema().arguments[p].type.dtype, [&](auto zero) {
       if constexpr (std::is_arithmetic_v<decltype(zero)>) {
-        values.push_back(internal::Unerase<decltype(zero)>(
-            static_cast<const char*>(c.distribution.Erase().scalars) +
-            parameter.offset));
+        values.push_back(internal::FromBytes<decltype(zero)>(c.scalar(p)));
       }
     });
   }
@@ -278,7 +279,8 @@ std::vector<Real> ParametersOf(const Case& c) {
 std::vector<Law> AllLaws() {
   std::vector<Law> laws;
   for (const Family& family : Families()) {
-    for (const Descriptor& type : Catalog()) {
+    for (const Schema* schema : AllDistributions()) {
+      const Schema& type = *schema;
       const std::string dtype(NameOf(type.value.dtype));
       if (type.name != family.name || dtype.find("complex") == 0) continue;
       for (const std::string& setting : family.settings) {

@@ -68,7 +68,7 @@ void ExpectBetaShares(const std::vector<T>& alpha) {
   cpu::FillAt(Dirichlet<T>{alpha}, kState, {x.data(), {kRows, alpha.size()}});
   const long double a = alpha[0];
   const long double b = std::accumulate(alpha.begin() + 1, alpha.end(), 0.0L);
-  const Law law = {MakeCase(Describe<Beta<T>>(), ""),
+  const Law law = {MakeCase(SchemaOf<Beta<T>>(), ""),
                    [=](long double v) {
                      return boost::math::ibeta(a, b, std::clamp(v, 0.0L, 1.0L));
                    },

@@ -1,4 +1,4 @@
-// A gamma's guess must accept nothing that the real test would reject.
+// A gamma's fast try must accept nothing that the real test would reject.
 
 #include <cmath>
 #include <random>
@@ -10,31 +10,33 @@
 namespace philox::internal {
 namespace {
 
-// Takes the largest test uniform that the guess accepts, from `bits` of word 1.
+// Takes the largest test uniform that the fast try accepts, from `bits` of
+// word 1.
 template <typename S>
-bool CheckEdge(const S& sampler, typename S::Word bits,
-               std::mt19937_64& random) {
-  using Word = typename S::Word;
+bool CheckEdge(const S& sampler, WordOf<S> bits, std::mt19937_64& random) {
+  using Word = WordOf<S>;
   using U = math::Exact<Word>;
-  GuessWords<U, S::kMaxWords> guess = {};
-  for (U& word : guess.words.elements) word = static_cast<Word>(random());
+  FastWords<U, KindOf<S>::kMaxWords> fast = {};
+  for (U& word : fast.words.elements) word = static_cast<Word>(random());
   // Often far out in a tail, or very near the middle.
-  guess.words[0] = guess[0] >> static_cast<int>(random() % 12) ^
-                   static_cast<Word>(0 - random() % 2);
-  guess.words[1] = guess[1] & ~bits;
+  fast.words[0] = fast[0] >> static_cast<int>(random() % 12) ^
+                  static_cast<Word>(0 - random() % 2);
+  fast.words[1] = fast[1] & ~bits;
   for (Word bit = math::FormatOf<U>::kSign; bit != 0; bit >>= 1) {
-    guess.words[1] = guess[1] | (bit & bits);
-    if (!sampler.Attempt(guess).accepted) {
-      guess.words[1] = guess[1] & ~(bit & bits);
+    fast.words[1] = fast[1] | (bit & bits);
+    if (!sampler.Attempt(fast).accepted) {
+      fast.words[1] = fast[1] & ~(bit & bits);
     }
   }
-  const auto guessed = sampler.Attempt(guess);
-  if (!guessed.accepted) return false;
-  AttemptWords<U, S::kMaxWords> real = {guess.words, 0};
-  if (S::kWordsThatGuessSpares == 1) real.words[sampler.words() - 1] = ~Word{0};
+  const auto tried = sampler.Attempt(fast);
+  if (!tried.accepted) return false;
+  AttemptWords<U, KindOf<S>::kMaxWords> real = {fast.words, 0};
+  // The fast try must be right whatever the word that it does not read.
+  if (sampler.fast_words() < sampler.words())
+    real.words[sampler.words() - 1] = ~Word{0};
   const auto trial = sampler.Attempt(real);
   EXPECT_TRUE(trial.accepted);
-  EXPECT_EQ(trial.value.raw, guessed.value.raw);
+  EXPECT_EQ(trial.value.raw, tried.value.raw);
   return true;
 }
 
@@ -48,8 +50,8 @@ void CheckSqueezes() {
   int accepted = 0;
   for (int i = 0; i < 20000 && !testing::Test::HasFailure(); ++i) {
     accepted +=
-        CheckEdge(Gamma<T>{shape()}.Prepare(), ~UnsignedLike<T>{0}, random);
-    accepted += CheckEdge(Beta<T>{shape(), shape()}.Prepare(), 0xFE, random);
+        CheckEdge(Prepare(Gamma<T>{shape()}), ~UnsignedLike<T>{0}, random);
+    accepted += CheckEdge(Prepare(Beta<T>{shape(), shape()}), 0xFE, random);
   }
   EXPECT_GT(accepted, 30000);
 }

@@ -7,6 +7,7 @@ BLOCKS = [
     ("readme", "//:README.md", "cuda"),
     ("guide", "//:docs/guide.md", "cpp"),
     ("guide", "//:docs/guide.md", "cuda"),
+    ("api", "//:docs/api.md", "cpp"),
     ("extending", "//:docs/extending.md", "cpp"),
 ]
 

@@ -29,11 +29,22 @@ philox_test(
     linkopts = ["-fopenmp"],
     deps = [
         ":own_distributions",
-        "//kernels/cpu",
+        ":random_argmax",
+        "//kernels:cpu",
         "//tests/support:backend",
         "//tests/support:blocks",
         "//tests/support:cases",
+        "//tests/support:cpu_backends",
     ],
+)
+
+philox_library(
+    name = "random_argmax",
+    testonly = True,
+    srcs = ["random_argmax.cc"],
+    hdrs = ["random_argmax.h"],
+    visibility = ["//tests/cuda:__pkg__"],
+    deps = ["//tests/support:backend"],
 )
 
 philox_library(

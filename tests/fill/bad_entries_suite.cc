@@ -49,13 +49,7 @@ class BadEntries : public BackendTest {
     return ExpectError<T>(
         Product({shape.begin(), shape.end()}), on_host, array,
         [&](const StateInput& state, void* out, OnInvalid on_invalid) {
-          if constexpr (internal::kIsOp<D>) {
-            backend().Run(what.Erase(), state, {out, shape, {}}, where,
-                          on_invalid);
-          } else {
-            backend().Fill(internal::Erase(what), state, {out, shape, {}},
-                           where, on_invalid);
-          }
+          backend().Fill(what, state, {out, shape, {}}, where, on_invalid);
         });
   }
 };
@@ -83,7 +77,7 @@ TEST_P(BadEntries, ThatWouldGivePlausibleNumbers) {
 
   const auto x = Copy<float>({1, INFINITY, NAN, 1e30f});
   EXPECT_EQ(static_cast<float>(ExpectError(StochasticRound<Half>{x}, 4,
-                                           "range.*x.3. = 1e.30", "in")[3]),
+                                           "range.*x.3. = 1e.30", "x")[3]),
             65504);
 }
 
@@ -105,17 +99,15 @@ TEST_P(BadEntries, AreNamedByTheirIndexInEachArray) {
 TEST_P(BadEntries, AreFoundInEveryDistribution) {
   Random random(1);
   for (const Case& c : AllCases()) {
-    const auto* const scalars =
-        static_cast<const char*>(c.distribution.Erase().scalars);
-    for (size_t p = 0; p < c.type().parameters.size(); ++p) {
-      const ParameterInfo& parameter = c.type().parameters[p];
+    for (size_t p = 0; p < c.schema().arguments.size(); ++p) {
+      const Argument& parameter = c.schema().arguments[p];
       if (parameter.type.dtype < DType::kFloat32) continue;
       const Coordinates shape = RandomShape(1 + random() % 3, random);
       const uint64_t bad = random() % Product(shape);
       std::string subscript;
       const StridedArray array(backend(), shape, parameter.type, random);
       array.Set([&](const Coordinates& at, uint64_t i, void* entry) {
-        std::memcpy(entry, scalars + parameter.offset, parameter.type.size);
+        std::memcpy(entry, c.scalar(p), parameter.type.size);
         if (i != bad) return;
         // A NaN, in the last part of a complex number.
         const size_t part = parameter.type.alignment;
@@ -125,14 +117,13 @@ TEST_P(BadEntries, AreFoundInEveryDistribution) {
           subscript += (subscript.empty() ? "" : ", ") + std::to_string(x);
         }
       });
-      ParameterArrays arrays;
-      arrays[p] = array.view();
+      Arguments arguments = c.arguments;
+      arguments.Set(p, array.view());
       ExpectError<char>(
           Product(shape) * c.value_size(),
           parameter.name + ("." + subscript + ". must be"), parameter.name,
           [&](const StateInput& state, void* out, OnInvalid on_invalid) {
-            backend().Fill(c.distribution.Erase(&arrays), state,
-                           {out, shape, {}}, {}, on_invalid);
+            backend().Fill(arguments, state, {out, shape, {}}, {}, on_invalid);
           });
     }
   }
@@ -147,10 +138,10 @@ TEST_P(BadEntries, AreFoundAtTheEdgesOfIntegerRanges) {
   const auto endpoint = Make<bool>(1);
   const auto out = Make<int8_t>(1);
   const auto fill = [&] {
-    backend().Fill(internal::Erase(PerElement(D{})
-                                       .With(&D::low, low)
-                                       .With(&D::high, high)
-                                       .With(&D::endpoint, endpoint)),
+    backend().Fill(PerElement(D{})
+                       .With(&D::low, low)
+                       .With(&D::high, high)
+                       .With(&D::endpoint, endpoint),
                    StateInput::Of(State{}), {out.data(), 1, {}}, {});
   };
   for (int i = 0; i < 128; ++i) {

@@ -91,14 +91,12 @@ TEST(Threads, NeedNoMoreThan64KiBOfStack) {
     for (const auto set : cpu::SupportedInstructionSets()) {
       const cpu::Options options = {1, set};
       for (const Case& c : cases) {
-        ParameterArrays arrays;
+        Arguments arguments = c.arguments;
         for (int turn = 0; turn < 2; ++turn) {
-          internal::FillOnCpu(c.distribution.Erase(&arrays),
-                              StateInput::Of(kSeed), {out.data(), kSize, {}},
-                              {}, options);
-          if (c.type().parameters.empty()) break;
-          arrays[0] = AnyView{
-              const_cast<void*>(c.distribution.Erase().scalars), {}, {}};
+          philox::Run(arguments, StateInput::Of(kSeed), {out.data(), kSize, {}},
+                      CpuTarget(options));
+          if (c.schema().arguments.empty()) break;
+          arguments.Set(0, AnyView{const_cast<char*>(c.scalar(0)), {}, {}});
         }
       }
       cpu::FillAt(Permutation{kSize}, kSeed, picks, {}, options);
@@ -233,8 +231,8 @@ TEST(FloatMode, SubnormalsSurviveFlushToZero) {
     const std::vector<char> expected = c.Expected(kSeed, 1000);
     std::vector<char> x(expected.size());
     _mm_setcsr(_mm_getcsr() | kFlush);
-    internal::FillOnCpu(c.distribution.Erase(), StateInput::Of(kSeed),
-                        {x.data(), 1000, {}}, {}, {}, nullptr);
+    philox::Run(c.arguments, StateInput::Of(kSeed), {x.data(), 1000, {}},
+                CpuTarget());
     const unsigned after = _mm_getcsr();
     _mm_setcsr(after & ~kFlush);
     EXPECT_EQ(after & kFlush, kFlush);

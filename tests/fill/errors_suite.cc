@@ -29,12 +29,11 @@ class Errors : public BackendTest {
   template <typename D = Normal<float>>
   void ExpectRefused(const std::string& pattern, const AnyView& out,
                      const Placement& where = {}, const D& distribution = {}) {
-    ExpectRefusedWith(pattern, internal::Erase(distribution), state(), out,
-                      where);
+    ExpectRefusedWith(pattern, distribution, state(), out, where);
   }
 
-  void ExpectRefusedWith(const std::string& pattern,
-                         const AnyDistribution& distribution,
+  template <typename D>
+  void ExpectRefusedWith(const std::string& pattern, const D& distribution,
                          const StateInput& state, const AnyView& out,
                          const Placement& where = {}) {
     EXPECT_REFUSED(backend().Fill(distribution, state, out, where), pattern);
@@ -91,23 +90,20 @@ TEST_P(Errors, AnArrayThatCouldBeMeantForEachState) {
     return PerElement(D{}).With(&D::loc, {three.data(), shape});
   };
   const AnyView out = {x(), {3, 3}, {}};
-  ExpectRefusedWith("loc is ambiguous", internal::Erase(with(3)),
-                    AdvancingEach(states), out);
+  ExpectRefusedWith("loc is ambiguous", with(3), AdvancingEach(states), out);
   const auto logits = Copy(std::vector<float>(15));
   const auto picks = [&](const Shape& shape) {
-    return Categorical<float, int>::FromLogits({logits.data(), shape}).Erase();
+    return Categorical<float, int>::FromLogits({logits.data(), shape});
   };
-  EXPECT_REFUSED(backend().Run(picks({3, 5}), AdvancingEach(states), out, {}),
+  EXPECT_REFUSED(backend().Fill(picks({3, 5}), AdvancingEach(states), out, {}),
                  "logits is ambiguous");
   EXPECT_EQ(states[0], kStart);
   for (const Shape& shape : {Shape{3, 1}, Shape{1, 3}}) {
-    backend().Fill(internal::Erase(with(shape)), AdvancingEach(states), out,
-                   {});
+    backend().Fill(with(shape), AdvancingEach(states), out, {});
   }
-  backend().Run(picks({3, 1, 5}), AdvancingEach(states), out, {});
+  backend().Fill(picks({3, 1, 5}), AdvancingEach(states), out, {});
   // The last dimension of alpha is a row, and counts no states.
-  backend().Run(Dirichlet<float>{three}.Erase(), AdvancingEach(states), out,
-                {});
+  backend().Fill(Dirichlet<float>{three}, AdvancingEach(states), out, {});
   EXPECT_EQ(states[0], Skip(kStart, 4));
 }
 
@@ -151,7 +147,7 @@ TEST_P(Errors, IndexLists) {
 TEST_P(Errors, States) {
   const Normal<float> normal;
   const auto refuses = [&](const char* pattern, const StateInput& input) {
-    ExpectRefusedWith(pattern, internal::Erase(normal), input, {x(), 8, {}});
+    ExpectRefusedWith(pattern, normal, input, {x(), 8, {}});
   };
   const auto one = [](HostState s) { return StateInput::Of(s.words, true); };
   auto* const inside = reinterpret_cast<uint64_t*>(x());

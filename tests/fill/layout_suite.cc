@@ -24,14 +24,13 @@ testing::AssertionResult WindowHolds(const Backend& backend, const Case& c,
                                      const State& start,
                                      const Coordinates& shape,
                                      const Window& window, Random& random) {
-  const StridedArray out(backend, shape, c.type().value, random);
+  const StridedArray out(backend, shape, c.schema().value, random);
   const Buffer<State> state(backend, std::vector{start});
-  backend.Fill(c.distribution.Erase(),
-               StateInput::Of(HostState(state[0]).words, true), out.view(),
-               window);
+  backend.Fill(c.arguments, StateInput::Of(HostState(state[0]).words, true),
+               out.view(), window);
   const Coordinates global(window.global_shape.begin(),
                            window.global_shape.end());
-  if (state[0] != Skip(start, c.type().BlocksFor(Product(global)))) {
+  if (state[0] != Skip(start, c.schema().cost.For(Product(global)))) {
     return testing::AssertionFailure() << c.label << " ends on " << state[0];
   }
   return out.Holds([&](const Coordinates& at, uint64_t /*i*/, void* value) {
@@ -88,7 +87,7 @@ TEST_P(Layouts, RandomPartitionsEndOnOneState) {
 
 TEST_P(Layouts, SevenByThirteenSplitsByRowsAndColumns) {
   Random random(22);
-  const Case c = MakeCase(Describe<Normal<float>>(), "");
+  const Case c = MakeCase(SchemaOf<Normal<float>>(), "");
   const std::pair<Coordinates, Shape> shards[] = {
       {{3, 13}, {0, 0}}, {{4, 13}, {3, 0}}, {{7, 5}, {0, 0}},
       {{7, 5}, {0, 5}},  {{7, 3}, {0, 10}}, {{0, 13}, {7, 0}}};
@@ -102,7 +101,7 @@ TEST_P(Layouts, AnOffsetIsAShiftAtAnyIndex) {
   Random random(23);
   constexpr uint64_t kTop = uint64_t{1} << 63;
   for (const Case& c : AllCases()) {
-    const uint64_t k = c.type().values_per_block;
+    const uint64_t k = c.schema().cost.values_per_block;
     for (const uint64_t origin : {1ul, 2ul, 3ul, 5ul, (1ul << 31) - 5,
                                   (1ul << 32) - 5, (k << 32) - 5, kTop - 10}) {
       ASSERT_TRUE(WindowHolds(backend(), c, State::FromSeed(2), {10},
@@ -129,13 +128,13 @@ TEST_P(Layouts, IndexListsEqualTheWhole) {
       narrow_indices[i] = static_cast<int32_t>(wide_indices[i]);
     }
 
-    const StridedArray out(backend(), shape, c.type().value, random);
+    const StridedArray out(backend(), shape, c.schema().value, random);
     const auto state = Copy<State>({start});
-    backend().Fill(c.distribution.Erase(), Advancing(state), out.view(),
+    backend().Fill(c.arguments, Advancing(state), out.view(),
                    IndexList{narrow ? IndexSpan(narrow_indices) : wide_indices,
                              global_count, per_index});
     ASSERT_EQ(state[0],
-              Skip(start, c.type().BlocksFor(global_count * per_index)));
+              Skip(start, c.schema().cost.For(global_count * per_index)));
     ASSERT_TRUE(out.Holds([&](const auto& /*at*/, uint64_t i, void* value) {
       c.Expect(start, wide_indices[i / per_index] * per_index + i % per_index,
                value);
@@ -166,7 +165,7 @@ TEST_P(Layouts, AnyRankGridGivesOneEvenOddLattice) {
     for (const std::vector<uint64_t>& sites : ranks) {
       const auto indices = Copy(sites);
       const auto field = Make<double>(sites.size() * kReals);
-      backend().Fill(internal::Erase(normal), StateInput::Of(state),
+      backend().Fill(normal, StateInput::Of(state),
                      {field.data(), field.size(), {}},
                      IndexList{indices, kSites, kReals});
       for (size_t i = 0; i < field.size(); ++i) {
@@ -195,8 +194,8 @@ TEST_P(Layouts, EachRowOfABatchIsAFillOfItsOwn) {
     const bool folds = trial % 3 == 1;
     if (folds) input.positions = positions;
 
-    const StridedArray out(backend(), shape, c.type().value, random);
-    backend().Fill(c.distribution.Erase(), input, out.view(), {});
+    const StridedArray out(backend(), shape, c.schema().value, random);
+    backend().Fill(c.arguments, input, out.view(), {});
     ASSERT_TRUE(out.Holds([&](const Coordinates& at, uint64_t i, void* value) {
       const State& state = starts[at[0]];
       c.Expect(folds ? FoldIn(state, positions[at[0]]) : state, i % row_size,
@@ -205,7 +204,7 @@ TEST_P(Layouts, EachRowOfABatchIsAFillOfItsOwn) {
     for (uint64_t b = 0; b < rows; ++b) {
       ASSERT_EQ(
           states[b],
-          Skip(starts[b], c.type().BlocksFor(input.advance ? row_size : 0)));
+          Skip(starts[b], c.schema().cost.For(input.advance ? row_size : 0)));
     }
   }
 }
@@ -214,29 +213,25 @@ TEST_P(Layouts, ArraysOfEqualParametersGiveWhatScalarsGive) {
   Random random(26);
   for (const Case& c : AllCases()) {
     const Coordinates shape = RandomShape(1 + random() % 3, random);
-    const auto* scalars =
-        static_cast<const char*>(c.distribution.Erase().scalars);
     std::vector<Buffer<char>> storage;
-    ParameterArrays arrays;
-    for (size_t p = 0; p < c.type().parameters.size(); ++p) {
+    Arguments arguments = c.arguments;
+    for (size_t p = 0; p < c.schema().arguments.size(); ++p) {
       if (p != 0 && random() % 2 == 0) continue;
       // Any trailing dimensions, some of them broadcast.
       Coordinates extents(
           shape.begin() + static_cast<int>(random() % shape.size()),
           shape.end());
       for (uint64_t& extent : extents) extent = random() % 3 == 0 ? 1 : extent;
-      const auto& [name, type, offset, limits] = c.type().parameters[p];
+      const ElementType type = c.schema().arguments[p].type;
       storage.push_back(Make<char>(Product(extents) * type.size));
       for (uint64_t i = 0; i < Product(extents); ++i) {
-        std::memcpy(&storage.back()[i * type.size], scalars + offset,
-                    type.size);
+        std::memcpy(&storage.back()[i * type.size], c.scalar(p), type.size);
       }
-      arrays[p] = AnyView{storage.back().data(), extents, {}};
+      arguments.Set(p, AnyView{storage.back().data(), extents, {}});
     }
     const State state = RandomState(random);
-    const StridedArray out(backend(), shape, c.type().value, random);
-    backend().Fill(c.distribution.Erase(&arrays), StateInput::Of(state),
-                   out.view(), {});
+    const StridedArray out(backend(), shape, c.schema().value, random);
+    backend().Fill(arguments, StateInput::Of(state), out.view(), {});
     ASSERT_TRUE(out.Holds([&](const auto& /*at*/, uint64_t i, void* value) {
       c.Expect(state, i, value);
     })) << c.label;
@@ -269,9 +264,7 @@ T Varied(T usual, Random& random) {
 void ExpectVariedParameters(const Backend& backend, const Case& usual,
                             unsigned varied, Random& random) {
   constexpr uint64_t kSize = 3001;
-  const auto& parameters = usual.type().parameters;
-  const auto* const scalars =
-      static_cast<const char*>(usual.distribution.Erase().scalars);
+  const auto& parameters = usual.schema().arguments;
   std::vector<std::vector<char>> entries(parameters.size());
   std::vector<char> expected(kSize * usual.value_size());
   const State state = RandomState(random);
@@ -281,9 +274,8 @@ void ExpectVariedParameters(const Backend& backend, const Case& usual,
       if ((varied >> p & 1) == 0) continue;
       VisitDType(parameters[p].type.dtype, [&](auto zero) {
         const auto value = Varied(
-            internal::Unerase<decltype(zero)>(scalars + parameters[p].offset),
-            random);
-        c.distribution.Set(p, value);
+            internal::FromBytes<decltype(zero)>(usual.scalar(p)), random);
+        std::memcpy(const_cast<char*>(c.scalar(p)), &value, sizeof(value));
         const auto* const bytes = reinterpret_cast<const char*>(&value);
         entries[p].insert(entries[p].end(), bytes, bytes + sizeof(value));
       });
@@ -293,17 +285,16 @@ void ExpectVariedParameters(const Backend& backend, const Case& usual,
   for (int over = -1; over < static_cast<int>(parameters.size()); ++over) {
     if (over >= 0 && entries[over].size() != expected.size()) continue;
     std::vector<Buffer<char>> buffers;
-    ParameterArrays arrays;
+    Arguments arguments = usual.arguments;
     for (size_t p = 0; p < parameters.size(); ++p) {
       buffers.emplace_back(backend, entries[p]);
-      if (!entries[p].empty())
-        arrays[p] = AnyView{buffers[p].data(), kSize, {}};
+      if (entries[p].empty()) continue;
+      arguments.Set(p, AnyView{buffers[p].data(), kSize, {}});
     }
     const auto out =
         over < 0 ? Buffer<char>(backend, expected.size()) : buffers[over];
-    backend.Fill(usual.distribution.Erase(&arrays), StateInput::Of(state),
-                 {out.data(), kSize, {}}, Window{3 + kSize, 3},
-                 OnInvalid::kMark);
+    backend.Fill(arguments, StateInput::Of(state), {out.data(), kSize, {}},
+                 Window{3 + kSize, 3}, OnInvalid::kMark);
     EXPECT_TRUE(SameBytes(out, expected))
         << c.label << ", arrays " << varied << ", over parameter " << over;
   }
@@ -312,7 +303,7 @@ void ExpectVariedParameters(const Backend& backend, const Case& usual,
 TEST_P(Layouts, ArraysOfVariedParametersGiveWhatEachScalarGives) {
   Random random(28);
   for (const Case& c : AllCases()) {
-    const size_t count = c.type().parameters.size();
+    const size_t count = c.schema().arguments.size();
     for (size_t p = 0; p < count; ++p) {
       ExpectVariedParameters(backend(), c, 1u << p, random);
     }
@@ -322,7 +313,7 @@ TEST_P(Layouts, ArraysOfVariedParametersGiveWhatEachScalarGives) {
 
 TEST_P(Layouts, AnEmptyShardMayLiePastTheEnd) {
   Random random(30);
-  EXPECT_TRUE(WindowHolds(backend(), MakeCase(Describe<Normal<float>>(), ""),
+  EXPECT_TRUE(WindowHolds(backend(), MakeCase(SchemaOf<Normal<float>>(), ""),
                           State::FromSeed(1), {0, 13}, {{7, 13}, {9, 0}},
                           random));
 }
@@ -332,7 +323,7 @@ TEST_P(Layouts, OneStateMayBeReadForEveryRow) {
   const auto positions = Copy<int>({5, 0, 9});
   const auto x = Make<float>(3);
   const HostStates repeated(&state[0].counter.low, 3, /*stride=*/0);
-  backend().Fill(internal::Erase(Normal<float>{}),
+  backend().Fill(Normal<float>{},
                  StateInput::OfBatch(repeated.words, false, positions),
                  {x.data(), 3, {}}, {});
   for (int b = 0; b < 3; ++b) {
@@ -350,9 +341,8 @@ TEST_P(Layouts, EachElementTakesItsOwnParameters) {
   // The means are the output itself.
   const auto noise =
       PerElement(D{}).With(&D::loc, {x.data(), {3, 5}}).With(&D::scale, scales);
-  backend().Fill(internal::Erase(noise), StateInput::Of(state),
-                 {x.data(), {3, 5}, {}}, Window{{9, 5}, {2, 0}},
-                 OnInvalid::kMark);
+  backend().Fill(noise, StateInput::Of(state), {x.data(), {3, 5}, {}},
+                 Window{{9, 5}, {2, 0}}, OnInvalid::kMark);
   std::vector<float> expected(15);
   for (int i = 0; i < 15; ++i) {
     expected[i] =

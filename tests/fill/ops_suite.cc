@@ -44,8 +44,8 @@ class Ops : public BackendTest {
     Coordinates origin(shape.size(), 0);
     global[0] += skipped;
     origin[0] = skipped;
-    backend().Run(op.Erase(), Advancing(state), out.view(),
-                  Window{global, origin}, OnInvalid::kMark);
+    backend().Fill(op, Advancing(state), out.view(), Window{global, origin},
+                   OnInvalid::kMark);
     if (state[0] != Skip(start, BlocksFor(op, Product(global)))) {
       return testing::AssertionFailure() << "the state ends on " << state[0];
     }
@@ -96,8 +96,9 @@ class Ops : public BackendTest {
 
   template <typename T>
   void CheckDirichlet() {
-    for (const uint64_t size : {1, 2, 3, 5, 16, 31, 33, 100, 1000}) {
-      const uint64_t rows = 1 + random_() % 70;
+    for (const uint64_t size :
+         {1, 2, 3, 5, 16, 31, 33, 100, 1000, 2049, 70001}) {
+      const uint64_t rows = 1 + random_() % (size > 1000 ? 3 : 70);
       const auto alpha = Make<T>(rows * size);
       for (uint64_t i = 0; i < alpha.size(); ++i) {
         alpha[i] =
@@ -175,8 +176,8 @@ TEST_P(Ops, Dropout) {
 
 TEST_P(Ops, DropoutWorksInPlace) {
   const auto x = Copy(std::vector<float>(70001, 3));
-  backend().Run(Dropout<float>{x, 0.25}.Erase(), StateInput::Of(State{}),
-                {x.data(), x.size(), {}}, {});
+  backend().Fill(Dropout<float>{x, 0.25}, StateInput::Of(State{}),
+                 {x.data(), x.size(), {}}, {});
   for (size_t i = 0; i < x.size(); ++i) {
     ASSERT_EQ(x[i], ValueAt(Bernoulli{0.25}, {}, i) ? 0 : 4);
   }
@@ -199,15 +200,15 @@ TEST_P(Ops, LargeOnes) {
   }
   const auto shares = Make<float>(kSize);
   const Shape rows = {kSize / 3, 3};
-  backend().Run(Dirichlet<float>{{x.data(), rows}}.Erase(),
-                StateInput::Of(State{}), {shares.data(), rows, {}}, {});
+  backend().Fill(Dirichlet<float>{{x.data(), rows}}, StateInput::Of(State{}),
+                 {shares.data(), rows, {}}, {});
   std::vector<float> expected(kSize);
   for (uint64_t i = 0; i < kSize; i += 3) {
     DirichletAt(&x[i], 3, {}, i / 3, &expected[i]);
   }
   EXPECT_TRUE(SameBytes(shares, expected));
-  backend().Run(Dirichlet<float>{{x.data(), rows}}.Erase(),
-                StateInput::Of(State{}), {x.data(), rows, {}}, {});
+  backend().Fill(Dirichlet<float>{{x.data(), rows}}, StateInput::Of(State{}),
+                 {x.data(), rows, {}}, {});
   EXPECT_TRUE(SameBytes(x, expected));
 }
 
@@ -228,6 +229,36 @@ TEST_P(Ops, Categorical) {
   CheckCategorical<BFloat16, int64_t>();
 }
 
+// Each shape of rows and draws has a method of its own, on each device.
+TEST_P(Ops, CategoricalOfAnyShape) {
+  const uint64_t sizes[] = {1,   4,   7,    17,    64,    129,
+                            512, 513, 4097, 40000, 600001};
+  for (const uint64_t size : sizes) {
+    for (const uint64_t draws : {1, 3, 33, 20000}) {
+      const uint64_t rows = draws > 33 || size > 513
+                                ? 2
+                                : 1 + random()() % (draws == 1 ? 9000 : 300);
+      const auto logits =
+          Copy(Values(Normal<float>{0, 2}, RandomState(random()), rows * size));
+      const auto out = Make<int32_t>(rows * draws);
+      const State state = RandomState(random());
+      backend().Fill(Categorical<float, int32_t>::FromLogits(
+                         {logits.data(), {rows, 1, size}}),
+                     StateInput::Of(state), {out.data(), {rows, draws}, {}},
+                     {});
+      // The reference sums the whole row for each draw, so long rows are
+      // sampled.
+      for (uint64_t i = 0; i < out.size();
+           i += 1 + out.size() * size / 2'000'000) {
+        ASSERT_EQ(out[i], CategoryFromLogitsAt(&logits[i / draws * size], size,
+                                               1.0f, state, i))
+            << rows << " rows of " << size << ", draws " << draws << ", at "
+            << i;
+      }
+    }
+  }
+}
+
 TEST_P(Ops, CategoricalTakesAStateForEachRowAndIgnoresPadding) {
   constexpr uint64_t kRows = 6;
   constexpr uint64_t kPadded = 50304;
@@ -242,8 +273,7 @@ TEST_P(Ops, CategoricalTakesAStateForEachRowAndIgnoresPadding) {
     const auto tokens = Make<int64_t>(kRows);
     const auto op = Categorical<float>::FromLogits(
         {logits.data(), {kRows, size}, {kPadded, 1}}, 0.7f);
-    backend().Run(op.Erase(), AdvancingEach(states), {tokens.data(), kRows, {}},
-                  {});
+    backend().Fill(op, AdvancingEach(states), {tokens.data(), kRows, {}}, {});
     for (uint64_t b = 0; b < kRows; ++b) {
       EXPECT_EQ(tokens[b], CategoryFromLogitsAt(&logits[b * kPadded], 50257,
                                                 0.7f, starts[b], 0));
@@ -260,9 +290,9 @@ TEST_P(Ops, RareCategoriesGetTheirMass) {
   double rare = 0;
   for (uint64_t j = 1; j < kSize; ++j) rare += std::exp(double{logits[j]});
   const auto out = Make<int32_t>(kDraws);
-  backend().Run(Categorical<float, int32_t>::FromLogits(logits).Erase(),
-                StateInput::Of(State::FromSeed(1)), {out.data(), kDraws, {}},
-                {});
+  backend().Fill(Categorical<float, int32_t>::FromLogits(logits),
+                 StateInput::Of(State::FromSeed(1)), {out.data(), kDraws, {}},
+                 {});
   const double expected = kDraws * rare / (1 + rare);
   EXPECT_NEAR(kDraws - std::count(out.data(), out.data() + kDraws, 0), expected,
               5 * std::sqrt(expected));
@@ -288,17 +318,17 @@ TEST_P(Ops, RefuseBadArgumentsAndKeepTheState) {
   const auto in = Make<float>(64);
   const auto run = [&](const auto& op, const Shape& shape,
                        const Placement& where = {}) {
-    backend().Run(op.Erase(), Advancing(state), {x.data(), shape, {}}, where);
+    backend().Fill(op, Advancing(state), {x.data(), shape, {}}, where);
   };
   EXPECT_REFUSED(run(Permutation<>{3}, 4), "cannot take 4 positions of n = 3");
   EXPECT_REFUSED(run(Permutation<int32_t>{1ul << 32}, 4),
-                 "n must be from 0 to 2147483648");
+                 "n must be from 0 to 2.31 for int32");
   EXPECT_REFUSED(run(Permutation<int8_t>{3}, 1), "dtype must be one of");
   EXPECT_REFUSED(run(Dropout<float>{in, 1.5}, 64),
                  "p must be from 0 to 1, but is 1.5");
   EXPECT_REFUSED(run(Dropout<float>{in, 0.5}, 63),
-                 "in of shape .64. does not broadcast");
-  EXPECT_REFUSED(run(StochasticRound<Half>{x}, 64), "overlaps in");
+                 "x of shape .64. does not broadcast");
+  EXPECT_REFUSED(run(StochasticRound<Half>{x}, 64), "overlaps x");
   EXPECT_REFUSED(run(Dirichlet<float>{{x.data() + 1, 63}}, 63),
                  "overlaps alpha");
   EXPECT_REFUSED(run(Dirichlet<float>{in}, 64, Window{65}), "whole rows");

@@ -1,4 +1,4 @@
-#include "philox/kernels/overlap.h"
+#include "philox/kernels/plan/overlap.h"
 
 #include <algorithm>
 #include <random>

@@ -26,9 +26,7 @@ struct Colors {
 // A retrying sampler with a parameter: the larger of two words, below a limit.
 struct LargerBelow {
   using Value = uint32_t;
-  using Word = uint32_t;
-  using Lane = uint32_t;
-  static constexpr int kMaxWords = 2;
+  using Kind = Retrying<uint32_t, 2>;
 
   uint32_t limit = 0xC0000000;
 

@@ -22,12 +22,11 @@ TEST_P(Fills, EqualValueAtAndAdvanceByWholeBlocks) {
     const auto out = Make<char>(whole.size() + 16);
     for (const uint64_t n : {0ul, 1ul, 3ul, 5ul, 1023ul, 40960ul, kLongest}) {
       state[0] = start;
-      backend().Fill(c.distribution.Erase(), Advancing(state),
-                     {out.data(), n, {}}, {});
+      backend().Fill(c.arguments, Advancing(state), {out.data(), n, {}}, {});
       std::vector<char> expected(out.size(), Buffer<char>::kCanary);
       std::copy_n(whole.begin(), n * c.value_size(), expected.begin());
       ASSERT_TRUE(SameBytes(out, expected)) << c.label << ", n = " << n;
-      ASSERT_EQ(state[0], Skip(start, c.type().BlocksFor(n))) << c.label;
+      ASSERT_EQ(state[0], Skip(start, c.schema().cost.For(n))) << c.label;
     }
   }
 }
@@ -36,12 +35,12 @@ TEST_P(Fills, AgreeOnBlocksOfExtremeWords) {
   constexpr uint32_t kWords[] = {0, ~0u, 0x80000000, 0x7FFFFFFF};
   const auto out = Make<char>(4096);
   for (const Case& c : AllCases()) {
-    const uint64_t n = c.type().values_per_block;
+    const uint64_t n = c.schema().cost.values_per_block;
     for (const uint32_t even : kWords) {
       for (const uint32_t odd : kWords) {
         const State state = StateGiving({even, odd, odd, even});
-        backend().Fill(c.distribution.Erase(), StateInput::Of(state),
-                       {out.data(), n, {}}, {});
+        backend().Fill(c.arguments, StateInput::Of(state), {out.data(), n, {}},
+                       {});
         ASSERT_TRUE(SameBytes(std::string_view(out.data(), n * c.value_size()),
                               c.Expected(state, n)))
             << c.label << " at " << state;
@@ -77,8 +76,7 @@ TEST_P(Fills, ContinueAfterStoreAndLoad) {
   const Normal<double> normal;
   auto state = Copy<State>({start});
   for (size_t done = 0; done < out.size(); done += 1000) {
-    backend().Fill(internal::Erase(normal), Advancing(state),
-                   {out.data() + done, 1000, {}}, {});
+    backend().Fill(normal, Advancing(state), {out.data() + done, 1000, {}}, {});
     int64_t saved[3];
     Store(state[0], saved);
     state = Copy<State>({Load(saved)});
@@ -93,7 +91,7 @@ TEST_P(Fills, TakeCounterAndKeyFromTwoBuffers) {
   const Uniform<float> uniform;
   const auto words = HostState(counter.data(), key.data()).words;
   for (const bool advance : {false, true}) {
-    backend().Fill(internal::Erase(uniform), StateInput::Of(words, advance),
+    backend().Fill(uniform, StateInput::Of(words, advance),
                    {out.data(), out.size(), {}}, {});
     EXPECT_TRUE(
         SameBytes(out, Values(uniform, {{UINT64_MAX, 4}, 99}, out.size())));

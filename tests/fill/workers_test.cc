@@ -14,8 +14,8 @@
 #include <vector>
 
 #include "gtest/gtest.h"
-#include "philox/kernels/cpu/cores.h"
 #include "philox/kernels/cpu/fill.h"
+#include "philox/kernels/cpu/internal/cores.h"
 
 // NOLINTNEXTLINE(readability-identifier-naming): OpenMP's name.
 extern "C" void omp_set_num_threads(int threads);

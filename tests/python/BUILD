@@ -7,7 +7,7 @@ python_test(
         "//:docs/python.md",
         "//:docs/stream.md",
         "//:pyproject.toml",
-        "//cli:digests.txt",
+        "//conformance:digests.txt",
         "//philox:headers",
         "//tests/data",
     ],

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 import philox
-from philox import _core
+from philox._registry import SCHEMAS
 
 ROOT = Path(__file__).parents[2]
 
@@ -20,7 +20,12 @@ REQUIRED = {
     "integers": {"low": 3, "high": 100},
     "standard_t": {"df": 5.0},
 }
-CATALOG = [(n, dtype) for n, dtype, _ in _core.catalog() if not n.startswith("tensorflow_")]
+DISTRIBUTIONS = [
+    (name, dtype)
+    for name, schema in SCHEMAS.items()
+    for dtype in schema.dtypes
+    if not schema.is_op and not name.startswith("tensorflow_")
+]
 
 
 def sample(name, state, **options):

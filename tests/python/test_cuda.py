@@ -14,7 +14,7 @@ import torch
 
 import philox
 import philox.torch
-from support import CATALOG, ROOT, raw, run_python, sample
+from support import DISTRIBUTIONS, ROOT, raw, run_python, sample
 from test_frameworks import Foreign, every_op
 
 pytestmark = pytest.mark.gpu
@@ -37,7 +37,7 @@ def keep_busy():
     torch.cuda._sleep(500_000_000)
 
 
-@pytest.mark.parametrize(("name", "dtype"), CATALOG)
+@pytest.mark.parametrize(("name", "dtype"), DISTRIBUTIONS)
 def test_cupy_gives_the_bytes_of_numpy(name, dtype, cupy):
     host, state = philox.seed(1), cupy.asarray(philox.seed(1))
     x = sample(name, state, size=1023, dtype=dtype)

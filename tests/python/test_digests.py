@@ -1,4 +1,4 @@
-"""The package gives the frozen stream of cli/digests.txt, which describes its own format."""
+"""The package gives the frozen stream of conformance/digests.txt."""
 
 import ast
 import ctypes
@@ -8,11 +8,13 @@ import pytest
 import torch
 
 import philox
-from philox import _calls
+from philox import _generated
 from support import ROOT, raw
 
 VALUES_PER_STATE = 4099
-LINES = [line.split() for line in (ROOT / "cli/digests.txt").read_text("utf-8").splitlines()]
+LINES = [
+    line.split() for line in (ROOT / "conformance/digests.txt").read_text("utf-8").splitlines()
+]
 STATES = [words[1] for words in LINES if words[:1] == ["state"]]
 CASES = [words for words in LINES if words and words[0] not in ("#", "state")]
 
@@ -72,7 +74,7 @@ def draw(state, name, dtype, settings):
     values = DEFAULTS.get(name, {}) | {key: parse(text) for key, text in settings.items()}
     if name.startswith("tensorflow_"):
         # The public functions take TensorFlow's seeds, and cannot start at any state.
-        return _calls.fill(name, state, tuple(values.values()), VALUES_PER_STATE, {"dtype": dtype})
+        return getattr(_generated, name)(state, **values, size=VALUES_PER_STATE, dtype=dtype)
     return getattr(philox, name)(state, **values, size=VALUES_PER_STATE, dtype=dtype)
 
 

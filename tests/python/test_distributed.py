@@ -132,7 +132,7 @@ def worker(rank, ranks, rendezvous, checks):
 def run_on(ranks, folder, *checks):
     multiprocessing.set_forkserver_preload(["philox.torch", "torch.distributed.fsdp"])
     # The server's socket is in the temporary folder, whose path may be too long for one.
-    with mock.patch.object(connection, "arbitrary_address", lambda _: f"\0philox-{os.getpid()}"):
+    with mock.patch.object(connection, "arbitrary_address", return_value=f"\0philox-{os.getpid()}"):
         forkserver.ensure_running()
     arguments = (ranks, folder / "rendezvous", checks)
     torch.multiprocessing.start_processes(worker, arguments, ranks, start_method="forkserver")

@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 import philox
-from philox import _core
-from support import CATALOG, REQUIRED, raw, sample
+from philox._registry import SCHEMAS
+from support import DISTRIBUTIONS, REQUIRED, raw, sample
 
 
 def test_known_answer():
@@ -23,16 +23,15 @@ def test_counter_carries():
     assert state.tolist() == [1, 1, 0]
 
 
-def test_stubs_agree_with_the_catalog():
-    for name, _, parameters in _core.catalog():
-        if name.startswith("tensorflow_"):
-            continue
+def test_signatures_agree_with_the_registry():
+    for name in {name for name, _ in DISTRIBUTIONS}:
+        parameters = SCHEMAS[name].arguments
         assert name in philox.__all__
         function = getattr(philox, name)
         declared = set(inspect.signature(function).parameters)
         ordered = [p for p in inspect.signature(function).parameters if p in parameters]
         assert declared - {"state", "size", "options"} == set(parameters)
-        assert tuple(ordered) == parameters
+        assert ordered == parameters
 
 
 def test_functions_have_docstrings_and_pickle():
@@ -74,7 +73,7 @@ def test_same_call_has_the_same_law_as_in_numpy(name, parameters):
     assert np.abs(gap).max() / n < 2.7 * np.sqrt(2 / n)  # Kolmogorov-Smirnov, at 1e-6.
 
 
-@pytest.mark.parametrize(("name", "dtype"), CATALOG)
+@pytest.mark.parametrize(("name", "dtype"), DISTRIBUTIONS)
 def test_result_equals_out_and_windows_equal_the_whole(name, dtype):
     after = philox.seed(7)
     whole = sample(name, after, size=(7, 13), dtype=dtype)
@@ -103,7 +102,11 @@ def test_parameters_broadcast_and_convert():
 
 
 def test_a_marker_spoils_only_its_element():
-    assert np.isnan(philox.normal(philox.seed(0), 0, [1, -1, 1], on_invalid="mark")).tolist() == [False, True, False]
+    assert np.isnan(philox.normal(philox.seed(0), 0, [1, -1, 1], on_invalid="mark")).tolist() == [
+        False,
+        True,
+        False,
+    ]
 
 
 def test_no_size_gives_a_scalar():

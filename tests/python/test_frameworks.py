@@ -8,7 +8,7 @@ import torch
 
 import philox
 import philox.torch
-from support import CATALOG, raw, sample
+from support import DISTRIBUTIONS, raw, sample
 
 
 class Foreign:
@@ -25,7 +25,7 @@ class BeforeVersionOne(Foreign):
         self.__dlpack__ = lambda stream=None: array.__dlpack__(stream=stream)
 
 
-@pytest.mark.parametrize(("name", "dtype"), CATALOG)
+@pytest.mark.parametrize(("name", "dtype"), DISTRIBUTIONS)
 def test_torch_gives_the_bytes_of_numpy(name, dtype, device):
     for size in (1, 5, 1023):
         host, state = philox.seed(1), philox.torch.seed(1, device)
@@ -147,7 +147,7 @@ def test_a_parameter_of_any_kind_is_widened(kind):
 def test_jax_takes_results_through_dlpack():
     x = philox.normal(philox.torch.seed(0), size=8, dtype=jnp.bfloat16)
     assert jnp.from_dlpack(x).tolist() == x.tolist()
-    with pytest.raises(TypeError, match=r"state is a .* from_dlpack"):
+    with pytest.raises(ValueError, match=r"state is read-only.* from_dlpack"):
         philox.normal(jnp.zeros(3, jnp.uint32), size=8)
 
 

@@ -53,7 +53,7 @@ class FileSystem : public InScratchFolder {
 
   static void KillAWriter() {
     const pid_t child = Fork([] {
-      const internal::AtomicFile file(kPath);
+      const AtomicFile file(kPath);
       raise(SIGKILL);
     });
     ASSERT_EQ(Wait(child), SIGKILL);
@@ -90,10 +90,10 @@ TEST_F(FileSystem, WithLocalLocksEverySaveWorksAndEveryLoadIsWhole) {
 TEST_F(FileSystem, WithLocalLocksWritersKeepTheirOwnDrafts) {
   for (const MockFileSystem& mock : {kLocalFlock, kLocalLocks}) {
     mock_file_system = mock;
-    internal::AtomicFile slow("out");
+    AtomicFile slow("out");
     slow.Write("sl", 2);
     const pid_t child = Fork([] {
-      internal::AtomicFile quick("out");
+      AtomicFile quick("out");
       quick.Write("quick", 5);
       quick.Commit();
     });

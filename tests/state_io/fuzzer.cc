@@ -23,7 +23,7 @@ bool BytesRoundTrip(const std::string& input) {
 bool TextRoundTrips(const std::string& input) {
   // All but the version, which may have leading zeros.
   const std::string again = ToText(StateFromText(input));
-  const std::string plain = internal::PlainText(input);
+  const std::string plain = PlainText(input);
   return again.substr(again.find(":key")) == plain.substr(plain.find(":key"));
 }
 

@@ -179,7 +179,7 @@ TEST_F(Saving, AnUpdateLoadsAndSavesOneFileThoughItsLinkMoves) {
   SaveCheckpoint(kPath, Generation(1));
   SaveCheckpoint("other", Generation(50));
   fs::create_symlink(kPath, "latest");
-  std::optional<internal::AtomicFile> writer(kPath);
+  std::optional<AtomicFile> writer(kPath);
   std::promise<void> waiting;
   UpdateOptions options;
   options.on_wait = [&] { waiting.set_value(); };

@@ -19,9 +19,9 @@ philox_library(
     srcs = ["cases.cc"],
     hdrs = ["cases.h"],
     deps = [
-        "//cli:digests",
-        "//cli:parse",
+        "//conformance",
         "//kernels",
+        "//text",
     ],
 )
 
@@ -39,7 +39,7 @@ philox_library(
     srcs = ["cpu_backends.cc"],
     deps = [
         ":backend",
-        "//kernels/cpu",
+        "//kernels:cpu",
     ],
 )
 
@@ -54,7 +54,7 @@ philox_library(
     hdrs = ["gpu.h"],
     deps = [
         ":skip",
-        "//kernels/cuda",
+        "//kernels:cuda",
         "@googletest",
     ],
 )

@@ -10,6 +10,7 @@
 #include <memory>
 #include <ostream>
 #include <string>
+#include <type_traits>
 #include <vector>
 
 #include "gmock/gmock.h"
@@ -17,12 +18,9 @@
 #include "philox/kernels/on_invalid.h"
 #include "philox/kernels/ops.h"
 #include "philox/kernels/per_element.h"
-#include "philox/kernels/placement.h"
-#include "philox/kernels/state_input.h"
+#include "philox/kernels/run.h"
 
 namespace philox::test {
-
-using internal::StateInput;
 
 class Backend {
  public:
@@ -34,25 +32,20 @@ class Backend {
   virtual std::string WhyUnavailable() const = 0;
   // Memory that both the host and the back end can use.
   virtual std::shared_ptr<void> Allocate(size_t bytes) const = 0;
-  // These return when the fill is done, or throw its error, late or not.
-  void Fill(const AnyDistribution& distribution, const StateInput& state,
-            const AnyView& out, const Placement& where,
-            OnInvalid on_invalid = OnInvalid::kError) const {
-    DoFill(distribution, state, out, where, on_invalid);
-  }
-  void Run(const AnyOp& op, const StateInput& state, const AnyView& out,
-           const Placement& where,
-           OnInvalid on_invalid = OnInvalid::kError) const {
-    DoRun(op, state, out, where, on_invalid);
-  }
+  // Returns when the work is done, or throws its error, late or not.
+  virtual void Run(const Request& request, OnInvalid on_invalid) const = 0;
 
- private:
-  virtual void DoFill(const AnyDistribution& distribution,
-                      const StateInput& state, const AnyView& out,
-                      const Placement& where, OnInvalid on_invalid) const = 0;
-  virtual void DoRun(const AnyOp& op, const StateInput& state,
-                     const AnyView& out, const Placement& where,
-                     OnInvalid on_invalid) const = 0;
+  // `what` is a distribution, an op, or its Arguments.
+  template <typename What>
+  void Fill(const What& what, const StateInput& state, const AnyView& out,
+            const Placement& where,
+            OnInvalid on_invalid = OnInvalid::kError) const {
+    if constexpr (std::is_same_v<What, Arguments>) {
+      Run({what, state, out, where}, on_invalid);
+    } else {
+      Run({ArgumentsOf(what), state, out, where}, on_invalid);
+    }
+  }
 };
 
 const std::vector<const Backend*>& Backends();
@@ -131,8 +124,8 @@ class BackendTest : public testing::TestWithParam<const Backend*> {
   template <typename D>
   static auto Values(const D& distribution, const State& state, size_t count) {
     const auto out = Make<typename D::Value>(count);
-    backend().Fill(internal::Erase(distribution), StateInput::Of(state),
-                   {out.data(), count, {}}, {});
+    backend().Fill(distribution, StateInput::Of(state), {out.data(), count, {}},
+                   {});
     return out.ToVector();
   }
 };

@@ -1,39 +1,63 @@
 #include "tests/support/cases.h"
 
+#include <algorithm>
 #include <cstring>
 #include <string>
-#include <variant>
 
-#include "cli/digests.h"
-#include "cli/parse.h"
+#include "conformance/digests.h"
 #include "philox/draw.h"
+#include "philox/kernels/registry/typed.h"
+#include "text/job.h"
+#include "text/parse.h"
 
 namespace philox::test {
 namespace {
 
-using Reference = void (*)(const void*, const State&, uint64_t, void*);
-
 template <typename D>
-void ValueAtErased(const void* distribution, const State& state, uint64_t index,
-                   void* out) {
-  const D typed = internal::Unerase<D>(distribution);
+void WriteValueAt(const void* scalars, const State& state, uint64_t index,
+                  void* out) {
+  const auto distribution = internal::FromBytes<D>(scalars);
   // Where ValueAt saturates, a fill writes the marker.
-  const auto value = IsValid(typed) ? ValueAt(typed, state, index)
-                                    : InvalidValue<typename D::Value>();
+  const auto value = IsValid(distribution) ? ValueAt(distribution, state, index)
+                                           : InvalidValue<typename D::Value>();
   std::memcpy(out, &value, sizeof(value));
 }
 
 template <typename... Ds>
-Reference FindReference(int index, internal::TypeList<Ds...> /*list*/) {
-  static constexpr Reference kReferences[] = {ValueAtErased<Ds>...};
-  return kReferences[index];
+auto FindValueAt(int index, internal::TypeList<Ds...> /*list*/) {
+  using Writer = void (*)(const void*, const State&, uint64_t, void*);
+  static constexpr Writer kWriters[] = {WriteValueAt<Ds>...};
+  return kWriters[index];
+}
+
+template <typename... Ds>
+std::vector<const Schema*> SchemasOf(internal::TypeList<Ds...> /*list*/) {
+  return {&SchemaOf<Ds>()...};
+}
+
+// As from a C++ struct, where a default counts as given.
+Arguments ArgumentsFor(const text::Label& label) {
+  const Arguments parsed = text::ParseDistribution(label);
+  return {parsed.schema(), parsed.scalars()};
 }
 
 }  // namespace
 
+const std::vector<const Schema*>& AllDistributions() {
+  static const auto& all =
+      *new std::vector(SchemasOf(internal::Distributions{}));
+  return all;
+}
+
+int Case::type_index() const {
+  const auto& all = AllDistributions();
+  return static_cast<int>(std::find(all.begin(), all.end(), &schema()) -
+                          all.begin());
+}
+
 void Case::Expect(const State& state, uint64_t index, void* out) const {
-  FindReference(type().catalog_index, internal::Distributions{})(
-      distribution.Erase().scalars, state, index, out);
+  FindValueAt(type_index(), internal::Distributions{})(arguments.scalars(),
+                                                       state, index, out);
 }
 
 std::vector<char> Case::Expected(const State& state, uint64_t count) const {
@@ -44,24 +68,21 @@ std::vector<char> Case::Expected(const State& state, uint64_t count) const {
   return bytes;
 }
 
-Case MakeCase(const Descriptor& type, std::string_view parameters) {
-  std::string label = type.name;
+Case MakeCase(const Schema& schema, std::string_view parameters) {
+  std::string label = schema.name;
   label.append(" ")
-      .append(NameOf(type.value.dtype))
+      .append(NameOf(schema.value.dtype))
       .append(" ")
       .append(parameters);
-  return {label, cli::ParseDistribution(type, cli::ParseSettings(parameters))};
+  return {label, ArgumentsFor(text::ParseLabel(label))};
 }
 
 const std::vector<Case>& AllCases() {
   static const std::vector<Case> cases = [] {
     std::vector<Case> all;
-    for (const cli::FrozenCase& frozen : cli::Frozen().cases) {
-      if (!frozen.recipe) continue;
-      if (const auto* listed =
-              std::get_if<RuntimeDistribution>(&frozen.recipe->op)) {
-        all.push_back({frozen.label, *listed});
-      }
+    for (const conformance::FrozenCase& frozen : conformance::Frozen().cases) {
+      if (frozen.makes_states() || FindSchema(frozen.name).is_op) continue;
+      all.push_back({frozen.label, ArgumentsFor(frozen)});
     }
     return all;
   }();

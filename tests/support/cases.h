@@ -8,17 +8,28 @@
 #include <string_view>
 #include <vector>
 
-#include "philox/kernels/runtime_distribution.h"
+#include "philox/kernels/registry/arguments.h"
+#include "philox/kernels/registry/schema.h"
 #include "philox/state.h"
 
 namespace philox::test {
 
+// Every distribution of the registry, in every dtype.
+const std::vector<const Schema*>& AllDistributions();
+
 struct Case {
   std::string label;
-  RuntimeDistribution distribution;
+  Arguments arguments;
 
-  const Descriptor& type() const { return distribution.type(); }
-  size_t value_size() const { return type().value.size; }
+  const Schema& schema() const { return arguments.schema(); }
+  size_t value_size() const { return schema().value.size; }
+  // The bytes of parameter `index`.
+  const char* scalar(size_t index) const {
+    return static_cast<const char*>(arguments.scalars()) +
+           schema().arguments[index].offset;
+  }
+  // Where its type stands in internal::Distributions.
+  int type_index() const;
 
   // Writes element `index` as the header-only ValueAt gives it.
   void Expect(const State& state, uint64_t index, void* out) const;
@@ -26,10 +37,10 @@ struct Case {
 };
 
 // `parameters` is like "loc=1 scale=2".
-Case MakeCase(const Descriptor& type, std::string_view parameters);
+Case MakeCase(const Schema& schema, std::string_view parameters);
 
-// Every type in the catalog, with its defaults and with parameters that reach
-// each of its methods. They are listed in cli/digests.txt.
+// Every distribution, with its defaults and with parameters that reach
+// each of its methods. They are listed in conformance/digests.txt.
 const std::vector<Case>& AllCases();
 
 }  // namespace philox::test

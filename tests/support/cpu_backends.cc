@@ -2,7 +2,7 @@
 #include <cstdlib>
 #include <string>
 
-#include "philox/kernels/cpu/fill.h"
+#include "philox/kernels/cpu/target.h"
 #include "tests/support/backend.h"
 
 namespace philox::test {
@@ -22,19 +22,8 @@ class CpuBackend : public Backend {
   std::shared_ptr<void> Allocate(size_t bytes) const override {
     return {std::malloc(bytes), std::free};
   }
-  void DoFill(const AnyDistribution& distribution, const StateInput& state,
-              const AnyView& out, const Placement& where,
-              OnInvalid on_invalid) const override {
-    internal::FillOnCpu(distribution, state, out, where, {0, set_, on_invalid},
-                        nullptr);
-  }
-  void DoRun(const AnyOp& op, const StateInput& state, const AnyView& out,
-             const Placement& where, OnInvalid on_invalid) const override {
-    std::visit(
-        [&](const auto& any) {
-          internal::FillOnCpu(any, state, out, where, {0, set_, on_invalid});
-        },
-        op);
+  void Run(const Request& request, OnInvalid on_invalid) const override {
+    CpuTarget({0, set_, on_invalid}).Run(request);
   }
 
  private:

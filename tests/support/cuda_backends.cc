@@ -2,15 +2,15 @@
 #include <string>
 #include <utility>
 
-#include "philox/kernels/cuda/fill.h"
+#include "philox/kernels/cuda/target.h"
 #include "tests/support/backend.h"
 #include "tests/support/gpu.h"
 
 namespace philox::test {
 namespace {
 
-using internal::FillKernel;
-using internal::Geometry;
+using cuda::Geometry;
+using Kernel = Geometry::Kernel;
 
 class CudaBackend : public Backend {
  public:
@@ -26,20 +26,11 @@ class CudaBackend : public Backend {
     Ok(cudaMallocManaged(&memory, bytes));
     return {memory, cudaFree};
   }
-  void DoFill(const AnyDistribution& distribution, const StateInput& state,
-              const AnyView& out, const Placement& where,
-              OnInvalid on_invalid) const override {
-    internal::FillOnDevice(distribution, {state}, out, where, nullptr,
-                           on_invalid, nullptr, geometry_);
-    cuda::Check();
-  }
-  void DoRun(const AnyOp& op, const StateInput& state, const AnyView& out,
-             const Placement& where, OnInvalid on_invalid) const override {
-    std::visit(
-        [&](const auto& any) {
-          internal::FillOnDevice(any, {state}, out, where, nullptr, on_invalid);
-        },
-        op);
+  void Run(const Request& request, OnInvalid on_invalid) const override {
+    cuda::MakeTarget(0, {0, on_invalid, geometry_})
+        ->Run({request.arguments,
+               request.state.OnDevice(request.state.in_memory), request.out,
+               request.where, request.workspace});
     cuda::Check();
   }
 
@@ -54,9 +45,9 @@ class CudaBackend : public Backend {
 const std::vector<const Backend*>& Backends() {
   static const auto& backends = *new std::vector<const Backend*>{
       new CudaBackend("cuda", std::nullopt),
-      new CudaBackend("cuda_general_7", Geometry{FillKernel::kGeneral, 7}),
-      new CudaBackend("cuda_runs_3", Geometry{FillKernel::kRuns, 3}),
-      new CudaBackend("cuda_runs_64", Geometry{FillKernel::kRuns, 64})};
+      new CudaBackend("cuda_general_7", Geometry{Kernel::kGeneral, 7}),
+      new CudaBackend("cuda_runs_3", Geometry{Kernel::kRuns, 3}),
+      new CudaBackend("cuda_runs_64", Geometry{Kernel::kRuns, 64})};
   return backends;
 }
 

@@ -42,7 +42,7 @@ philox_test(
     ] + HOST_COMMANDS.keys(),
     deps = [
         ":user_code",
-        "//kernels/cpu",
+        "//kernels:cpu",
         "//tests/support:backend",
         "//tests/support:cases",
     ],
@@ -73,7 +73,7 @@ philox_test(
     data = ["//philox:headers"],
     deps = [
         ":user_code",
-        "//kernels/cpu",
+        "//kernels:cpu",
         "//tests/support:backend",
         "//tests/support:cases",
         "//tests/support:gpu",

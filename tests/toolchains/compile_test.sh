@@ -38,4 +38,21 @@ for compiler in g++ clang++; do
       exit 1
     fi
   done
+
+  # A distribution with the members $1 must be refused, with $2 in the message.
+  explains() {
+    if message=$(compile -std=c++17 -fsyntax-only -x c++ - 2>&1 <<<"
+      #include <philox/philox.h>
+      using namespace philox;
+      struct Own { using Value = float; $1 };
+      float Use(State state) { return ValueAt(Own{}, state, 0); }") || [[ $message != *"$2"* ]]; then
+      echo "$compiler did not say '$2' of: $1"
+      exit 1
+    fi
+  }
+  explains '' 'A sampler needs'
+  explains 'using Kind = Direct<uint32_t, variates::Uniform>;' 'A direct sampler needs'
+  explains 'using Kind = Retrying<uint32_t, 1>;' 'A retrying sampler needs'
+  explains 'using Kind = Retrying<uint32_t, 1, FirstTry::kFast>;' 'FirstTry::kFast needs'
+  explains 'Own Prepare() const;' 'Prepare must take'
 done

@@ -7,7 +7,7 @@
 #include <type_traits>
 #include <vector>
 
-#include "philox/kernels/cpu/fill.h"
+#include "philox/kernels/run.h"
 #include "tests/support/cases.h"
 
 namespace philox::test {
@@ -18,10 +18,9 @@ struct Expected {
 
   explicit Expected(const Case& c)
       : values(kCount * c.value_size()), sums(values.size()) {
-    internal::FillOnCpu(c.distribution.Erase(),
-                        internal::StateInput::Of(kState),
-                        {values.data(), kCount, {}}, {}, {}, nullptr);
-    VisitDType(c.type().value.dtype, [&](auto zero) {
+    Run(c.arguments, StateInput::Of(kState), {values.data(), kCount, {}},
+        CpuTarget());
+    VisitDType(c.schema().value.dtype, [&](auto zero) {
       using T = decltype(zero);
       if constexpr (std::is_floating_point_v<T>) {
         for (uint32_t i = 0; i < kCount; ++i) {

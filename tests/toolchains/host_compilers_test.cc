@@ -12,8 +12,8 @@ void ExpectTheLibrarysBits(UserCode* code) {
     const Expected expected(c);
     std::vector<char> values(expected.values.size());
     std::vector<char> sums(values.size());
-    code(c.type().catalog_index, c.distribution.Erase().scalars,
-         Expected::kState, Expected::kCount, values.data(), sums.data());
+    code(c.type_index(), c.arguments.scalars(), Expected::kState,
+         Expected::kCount, values.data(), sums.data());
     EXPECT_TRUE(SameBytes(values, expected.values)) << c.label;
     EXPECT_TRUE(SameBytes(sums, expected.sums)) << c.label;
   }

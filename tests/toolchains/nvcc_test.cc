@@ -13,8 +13,8 @@ void ExpectTheLibrarysBits(UserCode* code) {
     const Expected expected(c);
     const DeviceArray<char> values(expected.values.size());
     const DeviceArray<char> sums(values.size());
-    code(c.type().catalog_index, c.distribution.Erase().scalars,
-         Expected::kState, Expected::kCount, values.data(), sums.data());
+    code(c.type_index(), c.arguments.scalars(), Expected::kState,
+         Expected::kCount, values.data(), sums.data());
     EXPECT_TRUE(SameBytes(values.Read(), expected.values)) << c.label;
     EXPECT_TRUE(SameBytes(sums.Read(), expected.sums)) << c.label;
   }

@@ -48,10 +48,10 @@ auto Find(int index, internal::TypeList<Ds...> /*list*/) {
 
 }  // namespace
 
-void USER_CODE(int catalog_index, const void* distribution, const State& state,
+void USER_CODE(int type_index, const void* distribution, const State& state,
                uint32_t count, void* values, void* sums) {
-  Find(catalog_index, internal::Distributions{})(distribution, state, count,
-                                                 values, sums);
+  Find(type_index, internal::Distributions{})(distribution, state, count,
+                                              values, sums);
 }
 
 }  // namespace philox::test

@@ -12,7 +12,7 @@ namespace philox::test {
 // Writes elements [0, count) of a listed distribution to `values`. If they are
 // float or double, it also writes each plus one to `sums`: that addition is the
 // user's own, which a compiler would like to fuse with a product of ours.
-using UserCode = void(int catalog_index, const void* distribution,
+using UserCode = void(int type_index, const void* distribution,
                       const State& state, uint32_t count, void* values,
                       void* sums);
 

@@ -9,10 +9,9 @@ from typing import Any
 
 import numpy as np
 
-from philox import _core
-from philox._calls import fill, to_shape
+from philox import _core, _generated
 from philox._frameworks import dtype_name
-from philox._types import Array, Options, Parameter, Size
+from philox._types import Array, Parameter, Size
 
 __all__ = ["stateless_normal", "stateless_truncated_normal", "stateless_uniform"]
 
@@ -30,9 +29,8 @@ def _draw(
     if np.shape(seed) != (2,):
         raise ValueError(f"seed must be two integers, but is {seed!r}")
     state = np.array(_core.tensorflow_seed(*seed), np.uint64)
-    size = to_shape("shape", shape)
-    options: Options = {"dtype": _dtype_name(dtype), "out": out, "advance": False}
-    return fill(f"tensorflow_{op}", state, values, size, options)
+    draw = getattr(_generated, f"tensorflow_{op}")
+    return draw(state, *values, shape, dtype=_dtype_name(dtype), out=out, advance=False)
 
 
 def stateless_uniform(

@@ -9,7 +9,7 @@ import torch
 from torch import Tensor
 
 import philox
-from philox._calls import DEFAULT_DTYPES
+from philox._registry import SCHEMAS
 from philox._torch_internals import requires_grad
 from philox.torch._checks import (
     check_meta_is_not_mixed,
@@ -73,15 +73,17 @@ _draw = _define("philox::draw", advance=True)
 _draw_at = _define("philox::draw_at", advance=False)
 
 
-def _result_type(name: str, dtype: object, x: object) -> torch.dtype:
+def _result_type(name: str, dtype: object, parameters: dict[str, Any]) -> torch.dtype:
     if isinstance(dtype, torch.dtype):
         return dtype
     if dtype is not None:
         raise TypeError(f"dtype must be a torch.dtype, but is {dtype!r}")
-    if name == "dropout" and isinstance(x, Tensor):
-        return x.dtype
-    default = DEFAULT_DTYPES.get(name)
-    return getattr(torch, default) if default else torch.get_default_dtype()
+    # Of the names that are not the registry's, only `choice` gives no floats.
+    schema = SCHEMAS.get("integers" if name == "choice" else name, SCHEMAS["normal"])
+    if isinstance(like := parameters.get(schema.dtype_argument), Tensor):
+        return like.dtype
+    default = schema.default_dtype
+    return torch.get_default_dtype() if default == "float64" else getattr(torch, default)
 
 
 def _wanting_gradients(name: str, dtype: torch.dtype, parameters: dict[str, Any]) -> list[str]:
@@ -127,7 +129,7 @@ def draw(
             raise TypeError(f"{key} must be a number or a tensor, but is {value!r}")
     if not isinstance(size, Sequence):
         raise TypeError(f"size must be a tuple, but is {size!r}")
-    dtype = _result_type(name, dtype, parameters.get("x"))
+    dtype = _result_type(name, dtype, parameters)
 
     def run(state: Tensor, dtype: torch.dtype, values: dict[str, Any]) -> Tensor:
         numbers = {key: value for key, value in values.items() if not isinstance(value, Tensor)}

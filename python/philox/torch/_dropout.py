@@ -141,7 +141,7 @@ def _batch_dimension(x: Tensor, batch_dim: int | None, rows: int | Tensor) -> in
         raise ValueError(
             f"batch_dim must be one of the {x.ndim} dimensions of x, not {batch_dim!r}"
         )
-    return batch_dim % x.ndim
+    return batch_dim % len(x.shape)
 
 
 def dropout_at(

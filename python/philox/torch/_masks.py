@@ -13,7 +13,6 @@ from torch import Tensor
 
 import philox
 from philox._torch_checkpoints import check_read, draws_in_backward
-from philox._types import Options
 from philox.torch._states import is_capturing
 
 # The imagined extent of each dimension but the first, by the number of dimensions.
@@ -35,7 +34,7 @@ def _row_shape(x: Tensor, origin: Sequence[int]) -> tuple[int, ...]:
                 f"x reaches index {start + size - 1} outside its batch dimension, but with "
                 f"{x.ndim} dimensions a mask ends at {extent - 1}; merge dimensions of fixed size"
             )
-    return (extent,) * (x.ndim - 1)
+    return tuple(extent for _ in x.shape[1:])
 
 
 def drop_window(x: Tensor, p: float, state: Tensor, origin: Sequence[int], out: Tensor) -> None:
@@ -68,8 +67,8 @@ def drop_rows(
     row_shape = _row_shape(x, origin)
     rows = rows.long() + origin[0] if origin[0] else rows.long()
     if not row_shape:
-        where: Options = {"global_shape": (_MAX_ELEMENTS,), "indices": rows.contiguous()}
-        philox.dropout(state, x, p, out=out, advance=False, **where)
+        whole = (_MAX_ELEMENTS,)
+        philox.dropout(state, x, p, out=out, advance=False, global_shape=whole, indices=rows)
         return
     if x.numel() == 0:
         return

@@ -43,7 +43,7 @@ def as_operands(name: str, value: int | Tensor) -> tuple[int, Tensor | None]:
 
 def is_capturing(state: Tensor) -> bool:
     """Whether work on `state` is being recorded in a CUDA graph."""
-    return state.is_cuda and torch.cuda.is_current_stream_capturing()
+    return bool(state.is_cuda and torch.cuda.is_current_stream_capturing())
 
 
 def numbered_child(state: Tensor, name: str, number: int, offset: Tensor | None) -> Tensor:

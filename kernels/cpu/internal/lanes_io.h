@@ -1,0 +1,27 @@
+// Loads and stores for a loop that is written over any Isa; see simd.h.
+
+#ifndef PHILOX_KERNELS_CPU_INTERNAL_LANES_IO_H_
+#define PHILOX_KERNELS_CPU_INTERNAL_LANES_IO_H_
+
+#include "philox/math/lanes.h"
+#include "philox/portability.h"
+
+namespace philox::internal {
+
+// The bits of consecutive Ts, widened to Lane.
+template <typename Lane, typename Isa, typename T>
+PHILOX_FORCE_INLINE math::Lanes<Lane, Isa> LoadBits(const T* from) {
+  return math::Lanes<Lane, Isa>::Of(
+      Isa::template Load<Lane>(reinterpret_cast<const UnsignedLike<T>*>(from)));
+}
+
+template <typename T, typename Isa>
+PHILOX_FORCE_INLINE auto ToArray(const math::Lanes<T, Isa>& x) {
+  Array<T, Isa::template kLanes<T>> lanes;
+  Isa::Store(x.raw, lanes.elements);
+  return lanes;
+}
+
+}  // namespace philox::internal
+
+#endif  // PHILOX_KERNELS_CPU_INTERNAL_LANES_IO_H_

@@ -1,0 +1,22 @@
+#include "philox/kernels/ops/dirichlet/schema.h"
+
+#include <vector>
+
+#include "philox/internal/modules.h"
+#include "philox/kernels/registry/describe.h"
+
+namespace philox::internal {
+
+template <>
+std::vector<Schema> SchemasOf<DirichletOp>() {
+  return DescribeOp<DirichletArguments>(FloatTypes{}, [](Schema& schema) {
+    schema.arguments[0].form = Argument::Form::kRows;
+    schema.arguments[0].presence = Presence::kRequired;
+    schema.shape.event_size = [](const Arguments& arguments) {
+      const Shape& alpha = arguments.array(0)->shape;
+      return alpha[alpha.rank() - 1];
+    };
+  });
+}
+
+}  // namespace philox::internal

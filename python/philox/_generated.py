@@ -1,0 +1,369 @@
+"""The registry's distributions and ops. tools/generate.cc writes this file."""
+
+from typing import Unpack
+
+from philox._registry import from_registry
+from philox._types import Array, Options, Parameter, Size, State
+
+__all__ = [
+    "bernoulli",
+    "bernoulli_bits",
+    "beta",
+    "binomial",
+    "bits",
+    "categorical",
+    "cauchy",
+    "chisquare",
+    "dirichlet",
+    "dropout",
+    "exponential",
+    "gamma",
+    "gumbel",
+    "laplace",
+    "lognormal",
+    "normal",
+    "poisson",
+    "standard_t",
+    "stochastic_round",
+    "tensorflow_uniform_full_int",
+    "truncated_normal",
+    "uniform",
+    "uniform_positive",
+]
+
+
+@from_registry("bits")
+def bits(
+    state: State,
+    size: Size = None,
+    **options: Unpack[Options],
+) -> Array:
+    """The raw random words, as integers of any width."""
+
+
+@from_registry("bernoulli")
+def bernoulli(
+    state: State,
+    p: Parameter = 0.5,
+    size: Size = None,
+    **options: Unpack[Options],
+) -> Array:
+    """True with probability exactly `p`, however small."""
+
+
+@from_registry("bernoulli_bits")
+def bernoulli_bits(
+    state: State,
+    p: Parameter = 0.5,
+    size: Size = None,
+    **options: Unpack[Options],
+) -> Array:
+    """`bernoulli`, eight to a byte, as numpy.packbits(bitorder="little") packs it."""
+
+
+@from_registry("uniform")
+def uniform(
+    state: State,
+    low: Parameter = 0.0,
+    high: Parameter = 1.0,
+    size: Size = None,
+    **options: Unpack[Options],
+) -> Array:
+    """Uniform on [low, high), after rounding.
+
+    For a complex dtype, each part is. If low equals high, every value is low.
+    """
+
+
+@from_registry("uniform_positive")
+def uniform_positive(
+    state: State,
+    size: Size = None,
+    **options: Unpack[Options],
+) -> Array:
+    """Uniform on (0, 1], for code that takes its logarithm."""
+
+
+@from_registry("integers")
+def integers(
+    state: State,
+    low: Parameter = 0,
+    high: Parameter = 2,
+    size: Size = None,
+    *,
+    endpoint: bool = False,
+    **options: Unpack[Options],
+) -> Array:
+    """Integers in [low, high), or [low, high] with `endpoint`."""
+
+
+@from_registry("normal")
+def normal(
+    state: State,
+    loc: Parameter = 0.0,
+    scale: Parameter = 1.0,
+    size: Size = None,
+    **options: Unpack[Options],
+) -> Array:
+    """Normal with mean `loc` and standard deviation `scale`.
+
+    For a complex dtype, the mean of |z - loc|^2 is scale^2.
+    """
+
+
+@from_registry("lognormal")
+def lognormal(
+    state: State,
+    mean: Parameter = 0.0,
+    sigma: Parameter = 1.0,
+    size: Size = None,
+    **options: Unpack[Options],
+) -> Array:
+    """exp of a normal with the given mean and standard deviation."""
+
+
+@from_registry("exponential")
+def exponential(
+    state: State,
+    scale: Parameter = 1.0,
+    size: Size = None,
+    **options: Unpack[Options],
+) -> Array:
+    """Exponential with mean `scale`."""
+
+
+@from_registry("gumbel")
+def gumbel(
+    state: State,
+    loc: Parameter = 0.0,
+    scale: Parameter = 1.0,
+    size: Size = None,
+    **options: Unpack[Options],
+) -> Array:
+    """The Gumbel distribution of maxima: loc - scale * log(-log(u))."""
+
+
+@from_registry("laplace")
+def laplace(
+    state: State,
+    loc: Parameter = 0.0,
+    scale: Parameter = 1.0,
+    size: Size = None,
+    **options: Unpack[Options],
+) -> Array:
+    """Density exp(-|x - loc| / scale) / (2 * scale)."""
+
+
+@from_registry("cauchy")
+def cauchy(
+    state: State,
+    loc: Parameter = 0.0,
+    scale: Parameter = 1.0,
+    size: Size = None,
+    **options: Unpack[Options],
+) -> Array:
+    """Cauchy with median `loc` and half width `scale`."""
+
+
+@from_registry("truncated_normal")
+def truncated_normal(
+    state: State,
+    loc: Parameter = 0.0,
+    scale: Parameter = 1.0,
+    low: Parameter | None = None,
+    high: Parameter | None = None,
+    size: Size = None,
+    **options: Unpack[Options],
+) -> Array:
+    """A normal, given that it lies in [low, high].
+
+    The bounds are in the units of the values, and may be infinite. With a `loc` or a
+    `scale`, both are required.
+    """
+
+
+@from_registry("gamma")
+def gamma(
+    state: State,
+    shape: Parameter,
+    scale: Parameter = 1.0,
+    size: Size = None,
+    **options: Unpack[Options],
+) -> Array:
+    """Gamma with mean shape * scale.
+
+    A small shape's values may underflow to 0.
+    """
+
+
+@from_registry("beta")
+def beta(
+    state: State,
+    a: Parameter,
+    b: Parameter,
+    size: Size = None,
+    **options: Unpack[Options],
+) -> Array:
+    """Beta on [0, 1], with mean a / (a + b)."""
+
+
+@from_registry("chisquare")
+def chisquare(
+    state: State,
+    df: Parameter,
+    size: Size = None,
+    **options: Unpack[Options],
+) -> Array:
+    """Chi-square with `df` degrees of freedom."""
+
+
+@from_registry("standard_t")
+def standard_t(
+    state: State,
+    df: Parameter,
+    size: Size = None,
+    **options: Unpack[Options],
+) -> Array:
+    """Student's t with `df` degrees of freedom.
+
+    A tiny `df` saturates at the largest finite values.
+    """
+
+
+@from_registry("poisson")
+def poisson(
+    state: State,
+    lam: Parameter = 1.0,
+    size: Size = None,
+    **options: Unpack[Options],
+) -> Array:
+    """Poisson with mean `lam`."""
+
+
+@from_registry("binomial")
+def binomial(
+    state: State,
+    n: Parameter,
+    p: Parameter,
+    size: Size = None,
+    **options: Unpack[Options],
+) -> Array:
+    """The number of successes in `n` trials of probability `p`."""
+
+
+@from_registry("tensorflow_uniform")
+def tensorflow_uniform(
+    state: State,
+    minval: Parameter = 0.0,
+    maxval: Parameter = 1.0,
+    size: Size = None,
+    **options: Unpack[Options],
+) -> Array:
+    """TensorFlow's uniform floats."""
+
+
+@from_registry("tensorflow_normal")
+def tensorflow_normal(
+    state: State,
+    mean: Parameter = 0.0,
+    stddev: Parameter = 1.0,
+    size: Size = None,
+    **options: Unpack[Options],
+) -> Array:
+    """TensorFlow's normal."""
+
+
+@from_registry("tensorflow_truncated_normal")
+def tensorflow_truncated_normal(
+    state: State,
+    mean: Parameter = 0.0,
+    stddev: Parameter = 1.0,
+    size: Size = None,
+    **options: Unpack[Options],
+) -> Array:
+    """TensorFlow's normal, within two stddev of the mean."""
+
+
+@from_registry("tensorflow_uniform_int")
+def tensorflow_uniform_int(
+    state: State,
+    minval: Parameter = 0,
+    maxval: Parameter = 2,
+    size: Size = None,
+    **options: Unpack[Options],
+) -> Array:
+    """TensorFlow's integers in [minval, maxval)."""
+
+
+@from_registry("tensorflow_uniform_full_int")
+def tensorflow_uniform_full_int(
+    state: State,
+    size: Size = None,
+    **options: Unpack[Options],
+) -> Array:
+    """TensorFlow's integers of the whole range."""
+
+
+@from_registry("permutation")
+def permutation(
+    state: State,
+    n: Parameter,
+    size: Size = None,
+    **options: Unpack[Options],
+) -> Array:
+    """The numbers below `n` in a random order.
+
+    A smaller size gives the first few, which is a sample without replacement.
+    """
+
+
+@from_registry("categorical")
+def categorical(
+    state: State,
+    logits: Array | None = None,
+    size: Size = None,
+    *,
+    weights: Array | None = None,
+    temperature: Parameter = 1.0,
+    **options: Unpack[Options],
+) -> Array:
+    """Category numbers, by softmax(logits / temperature) or in proportion to `weights`.
+
+    The last dimension lists the categories, and the others broadcast to the result.
+    Temperature 0 draws among the largest logits.
+    """
+
+
+@from_registry("dirichlet")
+def dirichlet(
+    state: State,
+    alpha: Array,
+    size: Size = None,
+    **options: Unpack[Options],
+) -> Array:
+    """Rows that sum to 1, with concentrations `alpha`, of which one must be above 0.
+
+    The shape is size + (k,).
+    """
+
+
+@from_registry("dropout")
+def dropout(
+    state: State,
+    x: Array,
+    p: Parameter = 0.5,
+    **options: Unpack[Options],
+) -> Array:
+    """0 where `bernoulli(state, p)` is true, and x / (1 - p) elsewhere.
+
+    `out` may be `x`. It records no gradient; `philox.torch.dropout` does.
+    """
+
+
+@from_registry("stochastic_round")
+def stochastic_round(
+    state: State,
+    x: Array,
+    **options: Unpack[Options],
+) -> Array:
+    """The float32 array `x` as bfloat16 or float16, rounded so that the mean is `x`."""
