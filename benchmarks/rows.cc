@@ -22,7 +22,7 @@ constexpr const char* kFills[] = {
     "bernoulli bool p=0.3", "bernoulli_bits uint8 p=0.3",
     "exponential float32", "exponential float64",
     "lognormal float32", "lognormal float64",
-    "gumbel float32", "laplace float32", "cauchy float32",
+    "gumbel float32", "laplace float32", "cauchy float32", "rayleigh float32",
     "truncated_normal float32", "truncated_normal float32 low=3 high=inf",
     "gamma float32 shape=2.5", "gamma float32 shape=0.3", "gamma float64 shape=2.5",
     "gamma float32 shape=100", "beta float32 a=2 b=5", "beta float32 a=0.5 b=0.5",

@@ -7,6 +7,7 @@
 #include "philox/distributions/exponential.h"
 #include "philox/distributions/gumbel.h"
 #include "philox/distributions/laplace.h"
+#include "philox/distributions/rayleigh.h"
 #include "philox/distributions/truncated_normal.h"
 #include "philox/internal/type_list.h"
 
@@ -19,6 +20,7 @@ struct InversionFamily {
       Over<Gumbel, FloatTypes>,
       Over<Laplace, FloatTypes>,
       Over<Cauchy, FloatTypes>,
+      Over<Rayleigh, FloatTypes>,
       Over<TruncatedNormal, FloatTypes>>;
   // clang-format on
 };

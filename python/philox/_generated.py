@@ -23,6 +23,7 @@ __all__ = [
     "lognormal",
     "normal",
     "poisson",
+    "rayleigh",
     "standard_t",
     "stochastic_round",
     "tensorflow_uniform_full_int",
@@ -163,6 +164,16 @@ def cauchy(
     **options: Unpack[Options],
 ) -> Array:
     """Cauchy with median `loc` and half width `scale`."""
+
+
+@from_registry("rayleigh")
+def rayleigh(
+    state: State,
+    scale: Parameter = 1.0,
+    size: Size = None,
+    **options: Unpack[Options],
+) -> Array:
+    """The length of a vector of two normals with deviation `scale`."""
 
 
 @from_registry("truncated_normal")

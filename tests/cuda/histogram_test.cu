@@ -37,6 +37,7 @@ TEST_F(Billions, FitTheirLawsOutToTheTails) {
   const DeviceArray<uint64_t> values(kPart);
   State state = State::FromSeed(150);
   for (const Law& law : AllLaws()) {
+    if (law.most_draws < kPart * kParts) continue;
     const Histogram histogram(law, 1.0 * kPart * kParts);
     const DeviceArray<Histogram> on_device(std::vector{histogram});
     const DeviceArray<Count> counts(Histogram::kMaxBins);

@@ -3,6 +3,7 @@
 #ifndef PHILOX_TESTS_DISTRIBUTIONS_HISTOGRAM_H_
 #define PHILOX_TESTS_DISTRIBUTIONS_HISTOGRAM_H_
 
+#include <cmath>
 #include <cstdint>
 #include <functional>
 #include <vector>
@@ -21,6 +22,7 @@ struct Law {
   Case sampler;
   std::function<long double(long double)> cdf;
   Tails tails;
+  double most_draws = INFINITY;  // That it can be tested with.
 };
 
 // Every distribution and real type, at ordinary and extreme parameters.

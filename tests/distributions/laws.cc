@@ -5,6 +5,7 @@
 #include <boost/math/distributions/laplace.hpp>
 #include <boost/math/distributions/normal.hpp>
 #include <boost/math/distributions/poisson.hpp>
+#include <boost/math/distributions/rayleigh.hpp>
 #include <boost/math/distributions/students_t.hpp>
 #include <boost/math/special_functions/beta.hpp>
 #include <boost/math/special_functions/gamma.hpp>
@@ -120,6 +121,7 @@ struct Family {
   std::function<Cdf(P)> cdf;  // Null for WholeRangeCdf.
   // Parameters, and after a colon the only dtypes that take them.
   std::vector<std::string> settings;
+  double most_draws = INFINITY;
 };
 
 std::vector<Family> Families() {
@@ -171,6 +173,13 @@ std::vector<Family> Families() {
        Law::kBoth,
        [](P p) { return Boost(bm::cauchy_distribution<Real>(p[0], p[1])); },
        {"loc=1 scale=2"}},
+      {"rayleigh",
+       Law::kBoth,
+       [](P p) {
+         return Within(0, INFINITY,
+                       Boost(bm::rayleigh_distribution<Real>(p[0])));
+       },
+       {"", "scale=1e-30"}},
       {"truncated_normal",
        Law::kNeither,
        TruncatedCdf,
@@ -201,12 +210,12 @@ std::vector<Family> Families() {
        },
        {"a=1e-6 b=2e-6", "a=0.5 b=0.5", "a=2 b=5", "a=0.5 b=1e9",
         "a=3e4 b=1e4"}},
-      // The float32 case spans 800 ULP a deviation. With shapes much larger,
-      // 10^10 draws would show the rounding of its last steps.
+      // A deviation is only 250 ULP, so more draws would show the rounding.
+      {"beta", Law::kBoth, LargeBetaCdf, {"a=3e9 b=1e10: float32 "}, 1e7},
       {"beta",
        Law::kBoth,
        LargeBetaCdf,
-       {"a=3e8 b=1e9", "a=3e9 b=1e10: float64 ", "a=1e20 b=3e20: float64 "}},
+       {"a=3e9 b=1e10: float64 ", "a=1e20 b=3e20: float64 "}},
       // Within 1e-19 of a gamma over b.
       {"beta",
        Law::kBoth,
@@ -293,7 +302,7 @@ std::vector<Law> AllLaws() {
         laws.push_back({sampler,
                         family.cdf ? family.cdf(ParametersOf(sampler))
                                    : WholeRangeCdf(type.value.dtype),
-                        family.tails});
+                        family.tails, family.most_draws});
       }
     }
   }

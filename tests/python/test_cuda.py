@@ -192,7 +192,7 @@ def test_arrays_on_the_wrong_device_are_named():
     state = philox.torch.seed(1, "cuda")
     with pytest.raises(ValueError, match="state is on cuda:0, but out is on cpu"):
         philox.normal(state, out=np.empty(4))
-    with pytest.raises(ValueError, match="loc is on cpu, but out is on cuda:0"):
+    with pytest.raises(ValueError, match="loc is on cpu, but state is on cuda:0"):
         philox.normal(state, [1.0, 2.0])
     with pytest.raises(ValueError, match="state is on cpu, but out is on cuda:0"):
         philox.normal(philox.split(philox.seed(1)), out=torch.empty(2, device="cuda"))

@@ -54,6 +54,7 @@ NUMPY_CASES = {
     "normal": (1, 2),
     "poisson": (12,),
     "random": (),
+    "rayleigh": (2,),
     "standard_cauchy": (),
     "standard_exponential": (),
     "standard_gamma": (2.5,),
