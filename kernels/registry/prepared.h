@@ -10,7 +10,8 @@
 namespace philox::internal {
 
 // Stands for every distribution whose sampler is S and whose values are stored
-// as V. Kernels for scalar parameters are compiled for it, and take only an S.
+// as V. The tuned loops for scalar parameters are compiled for it, and take
+// only an S.
 template <typename S, typename V>
 struct Prepared {
   using Value = V;

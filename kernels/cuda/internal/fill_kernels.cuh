@@ -1,5 +1,5 @@
-// Instantiates the kernels of a distribution. Those for scalar parameters are
-// compiled for its sampler, so distributions with the same one share them.
+// Instantiates the kernels of a distribution. Run kernels for scalar parameters
+// are compiled for its sampler, so distributions with the same one share them.
 
 #ifndef PHILOX_KERNELS_CUDA_INTERNAL_FILL_KERNELS_CUH_
 #define PHILOX_KERNELS_CUDA_INTERNAL_FILL_KERNELS_CUH_
@@ -69,8 +69,8 @@ struct DistributionKernels {
 
   static void Flat(const void* scalars, const FlatFill& fill, const Grid& grid,
                    const Launcher& on) {
-    on.Launch(FlatKernel<PreparedOf<D>>, grid, kGeneralThreads,
-              SamplerFor(scalars), fill);
+    on.Launch(FlatKernel<D>, grid, kGeneralThreads,
+              FlatSampler<D>{SamplerFor(scalars)}, fill);
   }
 
   static void General(const void* scalars, const DeviceFill& fill,

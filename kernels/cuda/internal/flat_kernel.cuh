@@ -27,10 +27,19 @@ __device__ inline void WaitForReads() {
   __syncthreads();
 }
 
+// Each character of a kernel's name adds over a nanosecond to its launch. So
+// this one is named for the distribution, and keeps the sampler's long name
+// out.
+template <typename D>
+struct FlatSampler {
+  SamplerOf<D> sampler;
+};
+
 template <typename D>
 __global__ void __launch_bounds__(kGeneralThreads, kFlatBlocksPerSm)
-    FlatKernel(const __grid_constant__ SamplerOf<D> sampler,
+    FlatKernel(const __grid_constant__ FlatSampler<D> own,
                const FlatFill fill) {
+  const SamplerOf<D>& sampler = own.sampler;
   using Value = typename D::Value;
   constexpr uint32_t kK = kValuesPerBlock<D>;
   WaitForPreviousKernel();
