@@ -55,14 +55,16 @@ std::vector<uint64_t> ShapeOf(const text::Job& job,
                               const std::optional<std::string>& flag) {
   const ShapeRule& rule = job.arguments().schema().shape;
   if (!flag) {
-    if (rule.takes_size && rule.default_size == nullptr)
+    if (rule.takes_size && rule.default_size == nullptr) {
       Refuse("--shape is required");
+    }
     const Shape shape = job.arguments().OutputShape();
     return {shape.begin(), shape.end()};
   }
   std::vector<uint64_t> shape = text::ParseShape("--shape", *flag);
-  if (rule.event_size != nullptr || !rule.takes_size)
+  if (job.arguments().EventSize() || !rule.takes_size) {
     shape.push_back(job.row_size());
+  }
   return shape;
 }
 
@@ -212,8 +214,9 @@ void RunFill(const Schema& usual, const FillFlags& flags) {
 
 const char* ShapeHelp(const ShapeRule& rule) {
   if (rule.default_size != nullptr) return "By default, all that there are";
-  if (rule.event_size != nullptr || !rule.takes_size)
-    return "How many rows; each is as long as the list";
+  if (rule.event_size != nullptr || !rule.takes_size) {
+    return "How many draws or rows";
+  }
   return "Such as 4096,4096";
 }
 

@@ -48,8 +48,9 @@ void AddFills(const FrozenCase& frozen, const Target& target, Hash& hash) {
   const Schema& schema = FindSchema(frozen.name, frozen.dtype);
   const text::Job job(schema, frozen.settings, target);
   uint64_t rows = (kValuesPerState - 1) / job.row_size() + 1;
-  if (schema.shape.default_size != nullptr)
+  if (schema.shape.default_size != nullptr) {
     rows = std::min(rows, job.arguments().OutputShape()[0]);
+  }
   std::vector<char> values(job.BytesOf(rows));
   const std::shared_ptr<void> out = target.Allocate(values.size());
   for (const State& state : Frozen().states) {

@@ -1,6 +1,7 @@
 // Rewrites the digests in conformance/digests.txt from the scalar code, and
-// lists those that changed:  ./bazelw run --config=cpu
-// //conformance:update_digests
+// lists those that changed.
+//
+//   ./bazelw run --config=cpu //conformance:update_digests
 
 #include <cstdio>
 #include <cstdlib>

@@ -2,6 +2,11 @@ load("@rules_shell//shell:sh_test.bzl", "sh_test")
 load("//bazel:python_test.bzl", "python_test")
 load("//bazel:rules.bzl", "if_cuda", "philox_example")
 
+exports_files(
+    ["generate_text.py"],
+    visibility = ["//tests/python:__pkg__"],
+)
+
 philox_example(
     name = "monte_carlo",
     src = "monte_carlo.cc",

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "philox/children.h"
+#include "philox/kernels/plan/children.h"
 #include "philox/kernels/plan/overlap.h"
 #include "philox/kernels/state_ref.h"
 #include "philox/state.h"
@@ -39,6 +40,22 @@ void cpu::Split(HostState parent, HostStates children) {
   for (uint64_t i = 0; i < children.words.count; ++i) {
     children.words.Store(SplitChild(source, i), i);
   }
+}
+
+void cpu::Seed(const IndexSpan& seeds, HostStates states) {
+  WriteOnHost(internal::ChildrenPlan::OfSeeds(seeds, states.words));
+}
+
+void cpu::FoldIn(ConstHostStates parents, const IndexSpan& numbers,
+                 HostStates children) {
+  WriteOnHost(
+      internal::ChildrenPlan::OfFoldIn(parents.words, numbers, children.words));
+}
+
+// Under the lock, since another thread may be advancing a parent.
+void internal::WriteOnHost(const ChildrenPlan& plan) {
+  const std::lock_guard lock(state_lock);
+  for (uint64_t i = 0; i < plan.children.count; ++i) plan.Write(i);
 }
 
 StateInput internal::ClaimOnHost(const StateInput& state, Uint128 blocks,

@@ -31,9 +31,20 @@ template <typename D>
 // Writes new states to `children`, and advances `parent` by one block.
 void Split(HostState parent, HostStates children);
 
+// State i is State::FromSeed(seeds[i]).
+void Seed(const IndexSpan& seeds, HostStates states);
+
+// Child i is FoldIn(parents[i], numbers[i]). One parent, or one number, serves
+// all. The children may be the parents.
+void FoldIn(ConstHostStates parents, const IndexSpan& numbers,
+            HostStates children);
+
 }  // namespace cpu
 
 namespace internal {
+
+struct ChildrenPlan;
+void WriteOnHost(const ChildrenPlan& plan);
 
 // Advances checked host states if the op is stateful, and returns an input that
 // only reads them as they were. A batch's old states are kept in `storage`.

@@ -1,6 +1,6 @@
-// Ops that are more than one value for each element. Each goes wherever a
-// distribution does in the CPU and CUDA fills, so all have windows, index
-// lists, batches and stateless forms.
+// The ops: calls that read arrays, or whose elements depend on each other. Each
+// goes wherever a distribution does in the CPU and CUDA fills, so all have
+// windows, index lists, batches and stateless forms.
 //
 //   cpu::Fill(philox::Permutation{n}, state, {order, m}, Window{n, first});
 //   cpu::Fill(philox::Dirichlet<float>{alpha}, state, {x, {rows, k}});
@@ -17,7 +17,9 @@
 #include "philox/kernels/ops/dirichlet/dirichlet.h"
 #include "philox/kernels/ops/dropout/dropout.h"
 #include "philox/kernels/ops/permutation/permutation.h"
+#include "philox/kernels/ops/sample/sample.h"
 #include "philox/kernels/ops/stochastic_round/stochastic_round.h"
+#include "philox/kernels/ops/weighted_permutation/weighted_permutation.h"
 // IWYU pragma: end_exports
 
 #endif  // PHILOX_KERNELS_OPS_H_

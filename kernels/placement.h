@@ -51,14 +51,41 @@ struct IndexSpan {
   IndexSpan(const Container& container)
       : IndexSpan(std::data(container), std::size(container)) {}
 
-  // Entry `i`, sign-extended.
+  // Entry `i`, sign-extended, or the integer that is `offset` elements from it.
   PHILOX_DEVICE_INLINE uint64_t operator[](uint64_t i) const {
-    const int64_t at = static_cast<int64_t>(i) * stride;
+    return At(i, 0);
+  }
+  PHILOX_DEVICE_INLINE uint64_t At(uint64_t i, int64_t offset) const {
+    const int64_t at = static_cast<int64_t>(i) * stride + offset;
     if (width == 8) return static_cast<const uint64_t*>(data)[at];
     const uint32_t entry = static_cast<const uint32_t*>(data)[at];
     return is_signed ? static_cast<uint64_t>(static_cast<int32_t>(entry))
                      : entry;
   }
+};
+
+// A position for each state of a batch: `{positions, rows}`. With
+// `{positions, {rows, steps}}` each has several, and the output's second
+// dimension counts them.
+struct Positions : IndexSpan {
+  bool has_steps = false;
+  uint64_t steps = 1;
+  int64_t step_stride = 0;
+
+  using IndexSpan::IndexSpan;
+  Positions() = default;
+  // NOLINTNEXTLINE(google-explicit-constructor)
+  Positions(const IndexSpan& each) : IndexSpan(each) {}
+
+  template <typename Int>
+  Positions(const Int* integers, const Shape& shape,
+            const Strides& strides = {})
+      : IndexSpan(integers, 0) {
+    SetShape(shape, strides);
+  }
+
+ private:
+  void SetShape(const Shape& shape, const Strides& strides);
 };
 
 // Row r of the output holds row indices[r] of a global array of shape

@@ -19,7 +19,7 @@ struct StateInput {
   bool on_device = false;  // Whether that memory is a GPU's.
   bool advance = false;
   bool batch = false;        // Row b of the output has state b,
-  IndexSpan positions = {};  // or FoldIn(state b, positions[b]) if given.
+  Positions positions = {};  // or FoldIn(state b, positions[b]) if given.
 
   static StateInput Of(const State& state) { return {state}; }
   static StateInput Of(const StateWords& words, bool advance) {
@@ -29,7 +29,7 @@ struct StateInput {
     return input;
   }
   static StateInput OfBatch(const StateWords& words, bool advance,
-                            const IndexSpan& positions = {}) {
+                            const Positions& positions = {}) {
     StateInput input = Of(words, advance);
     input.batch = true;
     input.positions = positions;
@@ -41,11 +41,16 @@ struct StateInput {
     return input;
   }
 
+  // If positions have steps, the high half of `row` is the step.
   PHILOX_FORCE_INLINE State ForRow(uint64_t row) const {
     if (!in_memory) return value;
     if (!batch) return words.Load();
+    const uint64_t step = positions.has_steps ? row >> 32 : 0;
+    row -= step << 32;
     const State state = words.Load(row);
-    return positions.data == nullptr ? state : FoldIn(state, positions[row]);
+    if (positions.data == nullptr) return state;
+    return FoldIn(state, positions.At(row, static_cast<int64_t>(step) *
+                                               positions.step_stride));
   }
 };
 

@@ -38,8 +38,8 @@ struct Request {
   Workspace workspace = {};
 };
 
-// A child's number or name.
-using ChildId = std::variant<uint64_t, std::string_view>;
+// A child's number or name, or a number for each child.
+using ChildId = std::variant<uint64_t, std::string_view, IndexSpan>;
 
 class Target {
  public:
@@ -54,6 +54,7 @@ class Target {
   // `state` to `snapshot`, unless that is null.
   virtual void Skip(const StateWords& state, Uint128 blocks,
                     const StateWords* snapshot) const = 0;
+  virtual void Seed(const IndexSpan& seeds, const StateWords& states) const = 0;
   virtual void FoldIn(const StateWords& parent, const ChildId& id,
                       const StateWords& child) const = 0;
   virtual void Split(const StateWords& parent,

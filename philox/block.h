@@ -97,7 +97,7 @@ PHILOX_FORCE_INLINE constexpr Block RetryBlock(const Block& block, uint64_t key,
   return Philox4x32(block, key + static_cast<uint64_t>(t));
 }
 
-// Piece `slot` of a block cut into pieces of type Word, low part first.
+// The word of `slot`, in a block whose slots are Words, low part first.
 template <typename Word>
 PHILOX_FORCE_INLINE constexpr Word SlotOf(const Block& block, int slot) {
   if constexpr (sizeof(Word) == 8) {

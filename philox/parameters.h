@@ -37,6 +37,7 @@ enum class Presence {
   // Its default suits only the standard distribution, so it must be given if
   // any optional parameter is not at its own default.
   kRequiredUnlessStandard,
+  kNoDefault,  // To leave it out is not to give it any value.
 };
 
 // A closed interval of allowed values, and how an error describes it.

@@ -19,6 +19,7 @@
 #include "philox/ops/dirichlet.h"
 #include "philox/ops/dropout.h"
 #include "philox/ops/permutation.h"
+#include "philox/ops/sample.h"
 #include "philox/ops/stochastic_round.h"
 #include "philox/parameters.h"
 #include "philox/state.h"

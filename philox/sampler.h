@@ -64,8 +64,12 @@ enum class FirstTry { kAttempt, kFast };
 // An attempt may fail, and the next one then gets fresh words. They arrive
 // widened to lanes of type Lane.
 //
-//   int words() const;  // How many an attempt reads, up to kMaxWords.
 //   Trial<V> Attempt(const AttemptWords<U, kMaxWords>&) const;
+//
+// One that reads fewer words for some parameters may say so, and then gets only
+// those:
+//
+//   int words() const;
 //
 // FirstTry::kFast adds:
 //
@@ -114,7 +118,7 @@ struct Source {
 };
 
 // The words of one attempt. A slot's chain is its word in its own block, then
-// in retry blocks 1, 2, ... With n = words(), attempt a reads entries a n to
+// in retry blocks 1, 2, ... With n = words(), attempt a reads words a n to
 // a n + n - 1 of the chain.
 template <typename U, int kMaxWords, bool kFast = false>
 struct AttemptWords {

@@ -62,8 +62,9 @@ void Job::SetList(size_t index, std::string_view text,
     using T = decltype(zero);
     if constexpr (kRealDTypes.Has(kDTypeOf<T>)) {
       std::vector<T> entries(size);
-      for (uint64_t i = 0; i < size; ++i)
+      for (uint64_t i = 0; i < size; ++i) {
         entries[i] = Narrow<T>(numbers[i % numbers.size()]);
+      }
       void* const copy =
           lists_.emplace_back(target_.Allocate(size * sizeof(T))).get();
       target_.Copy(entries.data(), size * sizeof(T), copy);
@@ -73,9 +74,13 @@ void Job::SetList(size_t index, std::string_view text,
 }
 
 State Job::Fill(State state, const Rows& rows, void* out) const {
+  const size_t bytes = arguments_.WorkspaceBytes({rows.count, row_size_});
+  const std::shared_ptr<void> workspace =
+      bytes == 0 ? nullptr : target_.Allocate(bytes);
   Run(arguments_, StateInput::Of(HostState(state).words, /*advance=*/true),
       {out, {rows.count, row_size_}, {}}, target_,
-      Window{{rows.total, row_size_}, {rows.first, 0}});
+      Window{{rows.total, row_size_}, {rows.first, 0}},
+      {workspace.get(), bytes});
   return state;
 }
 

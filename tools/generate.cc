@@ -28,27 +28,30 @@ bool HasNumPyForm(std::string_view name) {
 }
 
 void AddOnce(const std::string& text, Texts& texts) {
-  if (!text.empty() && std::count(texts.begin(), texts.end(), text) == 0)
+  if (!text.empty() && std::count(texts.begin(), texts.end(), text) == 0) {
     texts.push_back(text);
+  }
 }
 
 std::string Join(const Texts& texts, const std::string& separator) {
   std::string joined;
-  for (const std::string& text : texts)
+  for (const std::string& text : texts) {
     joined.append(joined.empty() ? "" : separator).append(text);
+  }
   return joined;
 }
 
 std::string PythonParameter(const Schema& schema, size_t index) {
   const Argument& argument = schema.arguments[index];
   const DType dtype = argument.type.dtype;
-  const std::string declared = argument.name + std::string(": ") +
-                               (dtype == DType::kBool     ? "bool"
-                                : argument.takes_scalar() ? "Parameter"
-                                                          : "Array");
+  std::string declared = argument.name + std::string(": ") +
+                         (dtype == DType::kBool     ? "bool"
+                          : argument.takes_scalar() ? "Parameter"
+                                                    : "Array");
   if (argument.presence == Presence::kRequired) return declared;
-  if (argument.presence != Presence::kOptional || !argument.takes_scalar())
+  if (argument.presence != Presence::kOptional || !argument.takes_scalar()) {
     return declared + " | None = None";
+  }
   std::string value = FormatScalar(schema, Arguments(schema).scalars(), index);
   value[0] = static_cast<char>(std::toupper(value[0]));
   const bool needs_point =
@@ -79,8 +82,9 @@ std::string PythonFunction(const Schema& schema) {
       if (keyword_only) AddOnce("*", parameters);
       parameters.push_back(PythonParameter(schema, i));
     }
-    if (!keyword_only && schema.shape.takes_size)
+    if (!keyword_only && schema.shape.takes_size) {
       parameters.emplace_back("size: Size = None");
+    }
   }
   const std::string name = schema.name;
   return "\n\n@from_registry(\"" + name + "\")\ndef " + name + "(\n    " +
@@ -93,8 +97,9 @@ std::string PythonModule() {
   Texts exported;
   std::string functions;
   for (const Schema* schema : AllSchemas()) {
-    if (schema->method != nullptr && !HasNumPyForm(schema->name))
+    if (schema->method != nullptr && !HasNumPyForm(schema->name)) {
       exported.emplace_back(schema->name);
+    }
     functions += PythonFunction(*schema);
   }
   std::sort(exported.begin(), exported.end());
@@ -127,10 +132,12 @@ std::string TableRow(const Schema& usual) {
   for (size_t i = 0; i < usual.arguments.size(); ++i) {
     names.emplace_back(usual.arguments[i].name);
     Texts own;
-    for (const DType dtype : usual.dtypes.ToVector())
+    for (const DType dtype : usual.dtypes.ToVector()) {
       AddOnce(usual.WithDType(dtype).arguments[i].limits, own);
-    if (!own.empty())
+    }
+    if (!own.empty()) {
       limits.push_back("`" + names.back() + "`: " + Join(own, ", else "));
+    }
   }
   for (const DType dtype : usual.dtypes.ToVector()) {
     const Schema& schema = usual.WithDType(dtype);
@@ -151,8 +158,9 @@ std::string TableRow(const Schema& usual) {
   std::string row = "|";
   for (const std::string& cell : cells) {
     row += " ";
-    for (const char c : cell)
+    for (const char c : cell) {
       row += c == '|' || c == '*' ? std::string{'\\', c} : std::string{c};
+    }
     row += " |";
   }
   return row + "\n";

@@ -38,7 +38,9 @@ void RunTypedOnCpu(const D& distribution, const StateInput& state,
       FillOnCpu<ScalarsOf<D>>(request, call);
     };
   }
-  RunOnCpu({ArgumentsOf(distribution), state, out, where}, options, own);
+  RunOnCpu(
+      {ArgumentsOf(distribution), state, out, where, WorkspaceOf(distribution)},
+      options, own);
 }
 
 }  // namespace internal
@@ -74,11 +76,23 @@ void FillBatch(const D& distribution, HostStates states, const OutputOf<D>& out,
 // FoldIn(states[b], positions[b]), so any step of any request can be redone.
 template <typename D>
 void FillBatchAt(const D& distribution, ConstHostStates states,
-                 const OutputOf<D>& out, const IndexSpan& positions = {},
+                 const OutputOf<D>& out, const Positions& positions = {},
                  const Options& options = {}) {
   internal::RunTypedOnCpu(distribution,
                           StateInput::OfBatch(states.words, false, positions),
                           out, {}, options);
+}
+
+// Builds the table of `row` in `memory`, which has CategoricalTableBytes.
+template <typename T, typename Int>
+CategoricalTable<Int> BuildTable(const Categorical<T, Int>& row,
+                                 const Workspace& memory,
+                                 const Options& options = {}) {
+  if (memory.data == nullptr) Refuse("memory is null");
+  internal::RunOnCpu(
+      {ArgumentsOf(row), StateInput::Of(State{}), {nullptr, 0, {}}, {}, memory},
+      options);
+  return {memory};
 }
 
 }  // namespace cpu

@@ -2,11 +2,10 @@
 
 #include <algorithm>
 #include <chrono>
-#include <vector>
 
-#include "philox/children.h"
 #include "philox/kernels/cpu/internal/run_on_cpu.h"
 #include "philox/kernels/host_state.h"
+#include "philox/kernels/plan/children.h"
 
 namespace philox {
 
@@ -30,15 +29,13 @@ void CpuTarget::Skip(const StateWords& state, Uint128 blocks,
   if (snapshot != nullptr) snapshot->Store(before);
 }
 
+void CpuTarget::Seed(const IndexSpan& seeds, const StateWords& states) const {
+  cpu::Seed(seeds, HostStates(states));
+}
+
 void CpuTarget::FoldIn(const StateWords& parent, const ChildId& id,
                        const StateWords& child) const {
-  internal::CheckStates("state", parent);
-  internal::CheckStates("child", child);
-  // Under the lock, since another thread may be advancing the parent.
-  std::vector<State> unused;
-  const State read =
-      internal::ClaimOnHost(StateInput::Of(parent, false), 0, unused).value;
-  std::visit([&](auto data) { child.Store(philox::FoldIn(read, data)); }, id);
+  internal::WriteOnHost(internal::ChildrenPlan::OfFoldIn(parent, id, child));
 }
 
 void CpuTarget::Split(const StateWords& parent,

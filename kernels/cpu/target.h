@@ -15,6 +15,7 @@ class CpuTarget : public Target {
   void Run(const Request& request) const override;
   void Skip(const StateWords& state, Uint128 blocks,
             const StateWords* snapshot) const override;
+  void Seed(const IndexSpan& seeds, const StateWords& states) const override;
   void FoldIn(const StateWords& parent, const ChildId& id,
               const StateWords& child) const override;
   void Split(const StateWords& parent,

@@ -5,13 +5,14 @@
 #include "philox/kernels/cuda/device_state.h"
 #include "philox/kernels/cuda/internal/device_facts.h"
 #include "philox/kernels/cuda/internal/launcher.h"
+#include "philox/kernels/plan/children.h"
 #include "philox/kernels/plan/overlap.h"
 #include "philox/kernels/refuse.h"
 
 namespace philox {
 namespace {
 
-using internal::ChildDomain;
+using internal::ChildrenPlan;
 using internal::Launcher;
 
 constexpr unsigned kThreads = 128;
@@ -31,23 +32,24 @@ __global__ void ReserveKernel(StateWords state, Uint128 blocks,
   snapshot.Store(state.Advance(blocks));
 }
 
-__global__ void ChildrenKernel(StateWords parent, ChildDomain domain,
-                               Uint128 first, StateWords children) {
+__global__ void ChildrenKernel(const __grid_constant__ ChildrenPlan plan) {
   const uint64_t i = internal::ThreadInGrid();
-  if (i >= children.count) return;
-  children.Store(internal::Child(parent.Load(), domain, first + i), i);
-}
-
-void LaunchChildren(const StateWords& parent, ChildDomain domain, Uint128 first,
-                    const StateWords& children, const Launcher& on) {
-  on.CheckDeviceStates("parent", parent);
-  on.CheckDeviceStates(children.count == 1 ? "child" : "children", children);
-  if (children.count == 0) return;
-  on.Launch(ChildrenKernel, internal::GridFor(children.count, kThreads),
-            kThreads, parent, domain, first, children);
+  if (i < plan.children.count) plan.Write(i);
 }
 
 }  // namespace
+
+void internal::WriteOnDevice(const ChildrenPlan& plan, const Launcher& on) {
+  if (plan.parents.counter != nullptr) {
+    on.CheckDeviceStates("parent", plan.parents, /*written=*/false);
+  }
+  on.CheckDeviceStates(plan.children.count == 1 ? "child" : "children",
+                       plan.children);
+  on.CheckReachable("numbers", RegionOf("numbers", plan.ids));
+  if (plan.children.count == 0) return;
+  on.Launch(ChildrenKernel, GridFor(plan.children.count, kThreads), kThreads,
+            plan);
+}
 
 void internal::AdvanceOnDevice(const StateWords& states, Uint128 blocks,
                                const Launcher& on) {
@@ -86,15 +88,25 @@ void cuda::ReserveBlocks(Uint128 blocks, DeviceState state,
 
 void cuda::FoldIn(ConstDeviceState parent, uint64_t i, DeviceState child,
                   cudaStream_t stream) {
-  LaunchChildren(parent.words, ChildDomain::kFoldIn, i, child.words,
-                 Launcher(stream));
+  WriteOnDevice(ChildrenPlan::OfFoldIn(parent.words, i, child.words),
+                Launcher(stream));
 }
 
 void cuda::FoldIn(ConstDeviceState parent, std::string_view name,
                   DeviceState child, cudaStream_t stream) {
-  LaunchChildren(parent.words, ChildDomain::kName,
-                 internal::Hash(name.data(), name.size()), child.words,
-                 Launcher(stream));
+  WriteOnDevice(ChildrenPlan::OfFoldIn(parent.words, name, child.words),
+                Launcher(stream));
+}
+
+void cuda::FoldIn(ConstDeviceStates parents, const IndexSpan& numbers,
+                  DeviceStates children, cudaStream_t stream) {
+  WriteOnDevice(ChildrenPlan::OfFoldIn(parents.words, numbers, children.words),
+                Launcher(stream));
+}
+
+void cuda::Seed(const IndexSpan& seeds, DeviceStates states,
+                cudaStream_t stream) {
+  WriteOnDevice(ChildrenPlan::OfSeeds(seeds, states.words), Launcher(stream));
 }
 
 void cuda::Split(DeviceState parent, DeviceStates children,
@@ -102,7 +114,9 @@ void cuda::Split(DeviceState parent, DeviceStates children,
   const Launcher on(stream);
   internal::CheckDisjoint("children", internal::RegionOf(children.words),
                           "parent", parent.words);
-  LaunchChildren(parent.words, ChildDomain::kSplit, 0, children.words, on);
+  internal::CheckStates("parent", parent.words);
+  internal::WriteOnDevice(
+      {parent.words, internal::ChildDomain::kSplit, 0, {}, children.words}, on);
   internal::AdvanceOnDevice(parent.words, 1, on);
 }
 

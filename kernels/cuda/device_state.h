@@ -17,6 +17,7 @@
 
 #include "philox/draw.h"
 #include "philox/kernels/cuda/error.h"  // IWYU pragma: export
+#include "philox/kernels/placement.h"
 #include "philox/kernels/state_ref.h"
 #include "philox/kernels/view.h"
 #include "philox/state.h"
@@ -26,6 +27,9 @@ namespace internal {
 
 struct DeviceMemory;
 class Launcher;
+struct ChildrenPlan;
+
+void WriteOnDevice(const ChildrenPlan& plan, const Launcher& on);
 
 // Launches the advance of states that are already checked.
 void AdvanceOnDevice(const StateWords& states, Uint128 blocks,
@@ -68,6 +72,14 @@ template <typename Float,
 void FoldIn(ConstDeviceState, Float, DeviceState, cudaStream_t) = delete;
 void FoldIn(ConstDeviceState parent, std::string_view name, DeviceState child,
             cudaStream_t stream);
+
+// Child i is FoldIn(parents[i], numbers[i]). One parent, or one number, serves
+// all. The children may be the parents.
+void FoldIn(ConstDeviceStates parents, const IndexSpan& numbers,
+            DeviceStates children, cudaStream_t stream);
+
+// State i is State::FromSeed(seeds[i]).
+void Seed(const IndexSpan& seeds, DeviceStates states, cudaStream_t stream);
 
 // Writes new states to `children`, and advances `parent` by one block.
 void Split(DeviceState parent, DeviceStates children, cudaStream_t stream);

@@ -52,8 +52,9 @@ void RunTypedOnCuda(const D& distribution, const StateInput& state,
                   "a distribution of your own.");
 #endif
   }
-  RunOnCuda({ArgumentsOf(distribution), state, out, where},
-            {AddressOf(stream), on_invalid}, own);
+  RunOnCuda(
+      {ArgumentsOf(distribution), state, out, where, WorkspaceOf(distribution)},
+      {AddressOf(stream), on_invalid}, own);
 }
 
 }  // namespace internal
@@ -102,7 +103,7 @@ void FillBatch(const D& distribution, DeviceStates states,
 // FoldIn(states[b], positions[b]), so any step of any request can be redone.
 template <typename D>
 void FillBatchAt(const D& distribution, ConstDeviceStates states,
-                 const OutputOf<D>& out, const IndexSpan& positions,
+                 const OutputOf<D>& out, const Positions& positions,
                  cudaStream_t stream,
                  OnInvalid on_invalid = OnInvalid::kError) {
   internal::RunTypedOnCuda(
@@ -115,6 +116,18 @@ void FillBatchAt(const D& distribution, ConstDeviceStates states,
                  const OutputOf<D>& out, cudaStream_t stream,
                  OnInvalid on_invalid = OnInvalid::kError) {
   FillBatchAt(distribution, states, out, {}, stream, on_invalid);
+}
+
+// Builds the table of `row` in `memory`, which has CategoricalTableBytes.
+template <typename T, typename Int>
+CategoricalTable<Int> BuildTable(const Categorical<T, Int>& row,
+                                 const Workspace& memory, cudaStream_t stream,
+                                 OnInvalid on_invalid = OnInvalid::kError) {
+  if (memory.data == nullptr) Refuse("memory is null");
+  internal::RunOnCuda(
+      {ArgumentsOf(row), StateInput::Of(State{}), {nullptr, 0, {}}, {}, memory},
+      {internal::AddressOf(stream), on_invalid});
+  return {memory};
 }
 
 }  // namespace cuda

@@ -9,6 +9,7 @@
 #include "philox/kernels/cuda/error.h"
 #include "philox/kernels/cuda/internal/late_error.h"
 #include "philox/kernels/cuda/internal/run_on_cuda.h"
+#include "philox/kernels/plan/children.h"
 
 namespace philox::cuda {
 namespace {
@@ -79,19 +80,22 @@ class CudaTarget final : public Target {
   void Skip(const StateWords& state, Uint128 blocks,
             const StateWords* snapshot) const override {
     const DeviceScope scope(device_);
-    if (snapshot == nullptr)
+    if (snapshot == nullptr) {
       return cuda::Skip(DeviceState(state), blocks, stream_);
+    }
     ReserveBlocks(blocks, DeviceState(state), DeviceState(*snapshot), stream_);
+  }
+
+  void Seed(const IndexSpan& seeds, const StateWords& states) const override {
+    const DeviceScope scope(device_);
+    cuda::Seed(seeds, DeviceStates(states), stream_);
   }
 
   void FoldIn(const StateWords& parent, const ChildId& id,
               const StateWords& child) const override {
     const DeviceScope scope(device_);
-    std::visit(
-        [&](auto data) {
-          cuda::FoldIn(DeviceState(parent), data, DeviceState(child), stream_);
-        },
-        id);
+    WriteOnDevice(internal::ChildrenPlan::OfFoldIn(parent, id, child),
+                  internal::Launcher(stream_));
   }
 
   void Split(const StateWords& parent,

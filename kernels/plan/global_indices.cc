@@ -71,15 +71,15 @@ uint64_t PlaceRows(const char* rows_name, uint64_t rows, const Shape& shape,
                    Dimensions& dims) {
   Dimensions::One* const each = dims.each;
   if (dims.rank == 1 && rows != 0 && each[0].extent % rows == 0) {
-    each[1] = {each[0].extent / rows, 0};
-    each[0] = {rows, 0};
+    each[1] = {each[0].extent / rows, 0, 0};
+    each[0] = {rows, 0, 0};
     dims.rank = 2;
   }
   if (dims.rank == 0 || each[0].extent != rows) {
     Refuse("out of shape ", shape, " does not have a row for each of ", rows,
            " ", rows_name);
   }
-  dims.counts_entries = true;
+  each[0].entry = 1;
   return NumberFrom(1, dims);
 }
 
@@ -104,10 +104,22 @@ uint64_t PlaceBatch(const StateInput& state, const Region& out,
       Refuse("there are ", state.positions.size, " positions for ",
              state.words.count, " states");
     }
+    if (state.positions.has_steps &&
+        (state.positions.size | state.positions.steps) >> 32 != 0) {
+      Refuse("positions may have up to 2^32 - 1 rows and steps");
+    }
     CheckDisjoint("out", out, "positions",
                   RegionOf("positions", state.positions));
   }
-  return PlaceRows("states", state.words.count, out.shape, dims);
+  const uint64_t row = PlaceRows("states", state.words.count, out.shape, dims);
+  if (!state.positions.has_steps) return row;
+  if (dims.rank < 2 || dims.each[1].extent != state.positions.steps) {
+    Refuse("out of shape ", out.shape,
+           " must start with the shape of positions, ",
+           Shape{state.positions.size, state.positions.steps});
+  }
+  dims.each[1] = {state.positions.steps, 0, uint64_t{1} << 32};
+  return NumberFrom(2, dims);
 }
 
 }  // namespace
@@ -116,12 +128,12 @@ Dimensions NumberElements(const Region& out, const StateInput& state,
                           const Placement& where) {
   Dimensions dims;
   dims.rank = out.shape.rank();
-  dims.counts_entries = false;
   dims.first_index = 0;
-  for (int d = 0; d < dims.rank; ++d) dims.each[d] = {out.shape[d], 0};
+  for (int d = 0; d < dims.rank; ++d) dims.each[d] = {out.shape[d], 0, 0};
   if (state.batch) {
-    if (where.index() != 0)
+    if (where.index() != 0) {
       Refuse("a batch of states takes no window or index list");
+    }
     dims.global_size = PlaceBatch(state, out, dims);
   } else if (const auto* window = std::get_if<Window>(&where)) {
     dims.global_size = PlaceWindow(*window, out.shape, dims);

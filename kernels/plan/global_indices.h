@@ -16,13 +16,12 @@ namespace philox::internal {
 struct Dimensions {
   struct One {
     uint64_t extent;
-    uint64_t index;  // What a step along it adds to the global index.
+    uint64_t index;  // What a step along it adds to the global index,
+    uint64_t entry;  // and to the entry of an index list or of a batch.
   };
 
   One each[kMaxRank];
   int rank;
-  // Whether the first counts the entries of an index list or of a batch.
-  bool counts_entries;
   uint64_t first_index;
   uint64_t global_size;
 };

@@ -11,7 +11,7 @@ constexpr uint64_t kLongestJumpedRow = 4096;
 
 }  // namespace
 
-// Does so if only the arrays keep `rows` from continuing the run.
+// Extends the run over `rows` if only the arrays' steps prevent that.
 bool Layout::ExtendRunOver(const FillAxis& rows) {
   if (!has_arrays || run.extent == 1 || run.extent > kLongestJumpedRow ||
       rows.extent > INT32_MAX / run.extent) {

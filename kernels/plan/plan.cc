@@ -92,8 +92,7 @@ void CheckSharesNothing(const Request& request, const Region& out,
   }
 }
 
-void AddWorkspace(const Request& request, Plan& plan) {
-  const size_t bytes = request.arguments.WorkspaceBytes(request.out.shape);
+void AddWorkspace(const Request& request, size_t bytes, Plan& plan) {
   if (bytes == 0) return;
   if (request.workspace.bytes < bytes) {
     Refuse(plan.schema->name, " needs a workspace of ", bytes,
@@ -116,7 +115,7 @@ Strides AddArray(const Request& request, size_t index, bool by_rows,
   plan.arrays[plan.array_count++] = {argument.name, array.begin, array.end,
                                      argument.form != Form::kOutput};
   const Region& out = plan.out;
-  const bool has_events = plan.schema->shape.event_size != nullptr;
+  const bool has_events = plan.has_events;
   if (argument.form == Form::kOutput) {
     if (array.shape != out.shape) {
       Refuse(argument.name, " must have out's shape ", out.shape, ", but has ",
@@ -140,23 +139,33 @@ Strides AddArray(const Request& request, size_t index, bool by_rows,
   // Each element of a fill reads its entries before it is written.
   const bool in_place =
       array.data == out.data && array.element_size == out.element_size &&
-      (by_rows ? has_events && array.byte_strides == out.byte_strides
-               : steps == out.byte_strides);
+      (by_rows
+           ? has_events && argument.type.dtype == plan.schema->value.dtype &&
+                 array.byte_strides == out.byte_strides
+           : steps == out.byte_strides);
   if (!in_place) CheckDisjoint("out", out, argument.name, array);
   plan.in_place |= in_place;
   return steps;
 }
 
-void CheckWholeEvents(const Request& request, const Plan& plan) {
+void CheckWholeEvents(const Request& request, const Plan& plan, uint64_t size) {
   const Shape& shape = request.out.shape;
   const int last = shape.rank() - 1;
   const auto* window = std::get_if<Window>(&request.where);
   const bool counts_rows =
       request.state.batch || plan.list.indices.data != nullptr;
   if (last < 0 || (counts_rows && last == 0) ||
+      (request.state.positions.has_steps && last == 1) ||
       (window != nullptr && window->global_shape[last] != shape[last])) {
     Refuse(plan.schema->name, ": out of shape ", shape,
            " must hold whole rows in a last dimension of their own");
+  }
+  // A row of one entry broadcasts.
+  const bool is_row_of_input =
+      plan.schema->arguments[0].type.dtype == plan.schema->value.dtype;
+  if (shape[last] != size && !(size == 1 && is_row_of_input)) {
+    Refuse(plan.schema->name, ": out of shape ", shape,
+           " must have a last dimension of ", size);
   }
 }
 
@@ -181,7 +190,10 @@ Walk<kArrays> PlanWalk(const Request& request, bool by_rows, Plan& plan) {
   plan.list = list != nullptr ? *list : IndexList{};
   plan.global_size = dims.global_size;
   plan.blocks = schema.cost.For(dims.global_size);
-  if (schema.shape.event_size != nullptr) CheckWholeEvents(request, plan);
+  const std::optional<uint64_t> event =
+      schema.is_op ? arguments.EventSize() : std::nullopt;
+  plan.has_events = event.has_value();
+  if (event) CheckWholeEvents(request, plan, *event);
 
   // A flat output may have been split into rows, and its arrays with it.
   const bool split = dims.rank != out.shape.rank();
@@ -198,7 +210,7 @@ Walk<kArrays> PlanWalk(const Request& request, bool by_rows, Plan& plan) {
     axis = {dims.each[d].extent, {}};
     axis.step.out = step(plan.out.byte_strides, d);
     axis.step.index = dims.each[d].index;
-    axis.step.entry = d == 0 && dims.counts_entries ? 1 : 0;
+    axis.step.entry = dims.each[d].entry;
   }
 
   plan.array_count = 0;
@@ -207,8 +219,9 @@ Walk<kArrays> PlanWalk(const Request& request, bool by_rows, Plan& plan) {
     if (arguments.array(i) == nullptr) continue;
     const Strides steps = AddArray(request, i, by_rows, plan);
     walk.origin.arrays[i] = AddressOf(arguments.array(i)->data);
-    for (int d = 0; d < dims.rank; ++d)
+    for (int d = 0; d < dims.rank; ++d) {
       walk.axes[d].step.arrays[i] = step(steps, d);
+    }
   }
   return walk;
 }
@@ -220,7 +233,7 @@ uint64_t IntegerMarker(const ElementType& type) {
 }
 
 // Whether a step along `axis` leaves every input where it is.
-bool KeepsRow(const Axis<kMaxArguments>& axis, const Schema& schema) {
+bool KeepsRow(const Axis<kMaxArrays>& axis, const Schema& schema) {
   for (size_t i = 0; i < schema.arguments.size(); ++i) {
     if (axis.step.arrays[static_cast<int>(i)] != 0 &&
         schema.arguments[i].form != Form::kOutput) {
@@ -250,15 +263,16 @@ FillPlan PlanFill(const Request& request) {
   return plan;
 }
 
-RowPlan PlanRows(const Request& request, SharedRows shared) {
+RowPlan PlanRows(const Request& request, SharedRows shared,
+                 size_t workspace_bytes) {
   RowPlan plan;
-  auto walk = PlanWalk<kMaxArguments>(request, /*by_rows=*/true, plan);
+  auto walk = PlanWalk<kMaxArrays>(request, /*by_rows=*/true, plan);
   const Schema& schema = *plan.schema;
   RowLayout& layout = plan.layout;
   layout = {};
   layout.origin = walk.origin;
   layout.list = plan.list;
-  AddWorkspace(request, plan);
+  AddWorkspace(request, workspace_bytes, plan);
   layout.workspace = request.workspace.data;
   for (size_t i = 0; i < schema.arguments.size(); ++i) {
     if (schema.arguments[i].form == Form::kRows &&
@@ -266,13 +280,11 @@ RowPlan PlanRows(const Request& request, SharedRows shared) {
       layout.row = LastOf(RegionOfArgument(request.arguments, i));
     }
   }
-  if (schema.shape.event_size != nullptr) {
-    layout.event = LastOf(plan.out);
-    --walk.rank;
-  }
+  layout.event =
+      plan.has_events ? walk.axes[--walk.rank] : Axis<kMaxArrays>{1, {}};
   if (plan.out.size == 0) return plan;
 
-  Loops<kMaxArguments>& loops = layout.loops;
+  Loops<kMaxArrays>& loops = layout.loops;
   for (const bool over_draws : {true, false}) {
     layout.draw_rank = loops.rank;
     for (int left = walk.rank; left > 0;) {

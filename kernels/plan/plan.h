@@ -27,9 +27,10 @@ struct Plan {
 
   const Schema* schema;
   Region out;
-  std::array<Extent, kMaxArguments + 1> arrays;
+  std::array<Extent, kMaxArrays + 1> arrays;
   int array_count;
-  bool in_place;  // Whether one of them is the output.
+  bool in_place;    // Whether one of them is the output.
+  bool has_events;  // Whether each draw is a vector, along the last dimension.
   IndexList list;
   uint64_t global_size;
   Uint128 blocks;  // What the call costs each state.
@@ -51,8 +52,9 @@ struct RowPlan : Plan {
 // Whether draws that have the same entries are to be made together.
 enum class SharedRows { kTogether, kApart };
 
-// For a schema with an argument of rows.
-RowPlan PlanRows(const Request& request, SharedRows shared);
+// For a schema with an argument of rows. The op will use `workspace_bytes`.
+RowPlan PlanRows(const Request& request, SharedRows shared,
+                 size_t workspace_bytes = 0);
 
 }  // namespace philox::internal
 

@@ -55,6 +55,15 @@ Region RegionOf(const char* name, const IndexSpan& span) {
       span.width == 8 ? kElementType<uint64_t> : kElementType<uint32_t>);
 }
 
+Region RegionOf(const char* name, const Positions& positions) {
+  return RegionOf(
+      name,
+      {const_cast<void*>(positions.data),
+       {positions.size, positions.steps},
+       {positions.stride, positions.step_stride}},
+      positions.width == 8 ? kElementType<uint64_t> : kElementType<uint32_t>);
+}
+
 Region RegionOf(const StateWords& states) {
   return RegionOf(
       "states",

@@ -29,6 +29,7 @@ struct Region {
 Region RegionOf(const char* name, const AnyView& view, const ElementType& type);
 Region RegionOf(const char* name, const IndexSpan& span);
 // For states that are one array, and already checked.
+Region RegionOf(const char* name, const Positions& positions);
 Region RegionOf(const StateWords& states);
 
 }  // namespace philox::internal

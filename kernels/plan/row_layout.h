@@ -15,7 +15,7 @@
 
 namespace philox::internal {
 
-using RowPosition = Position<kMaxArguments>;
+using RowPosition = Position<kMaxArrays>;
 
 // The last dimension of an array.
 struct LastDimension {
@@ -33,9 +33,9 @@ struct Row {
 struct RowLayout {
   RowPosition origin;
   uint64_t rows;
-  uint64_t draws;       // From each row.
-  LastDimension row;    // Of the argument that has rows.
-  LastDimension event;  // Of the output, if each draw is a vector.
+  uint64_t draws;          // From each row.
+  LastDimension row;       // Of the argument that has rows.
+  Axis<kMaxArrays> event;  // Along a draw, if each is a vector.
   IndexList list;
   MarkerReport report;
   void* workspace;
@@ -46,7 +46,7 @@ struct RowLayout {
 
   // The first draw_rank loops go over a row's draws, and the others over rows.
   int draw_rank;
-  Loops<kMaxArguments> loops;
+  Loops<kMaxArrays> loops;
 
   uint64_t items() const { return rows * items_per_row; }
 

@@ -14,10 +14,11 @@ namespace philox {
 namespace {
 
 std::string Format(Int128 value) {
-  const Int128 rest = value / 10;
-  const std::string last =
-      std::to_string(std::abs(static_cast<int>(value % 10)));
-  return rest != 0 ? Format(rest) + last : value < 0 ? "-" + last : last;
+  std::string digits;
+  for (Int128 rest = value; rest != 0 || digits.empty(); rest /= 10) {
+    digits.insert(0, std::to_string(std::abs(static_cast<int>(rest % 10))));
+  }
+  return value < 0 ? "-" + digits : digits;
 }
 
 template <typename T>
@@ -32,6 +33,10 @@ Real Narrow(const char* name, double value) {
     Refuse(name, " is ", value, ", which is too large for a float32");
   }
   return narrow;
+}
+
+bool IsWhole(const Argument& argument) {
+  return argument.type.dtype == DType::kBool || IsInteger(argument.type.dtype);
 }
 
 // By NumPy's rules. Of rows, the last dimension is left out.
@@ -94,7 +99,7 @@ void Arguments::SetArray(size_t index, const AnyView& view) {
   const Argument& argument = schema_->arguments.at(index);
   if (argument.form == Argument::Form::kScalar ||
       static_cast<int>(index) >=
-          (schema_->is_op ? kMaxArguments : kMaxParameters)) {
+          (schema_->is_op ? kMaxArrays : kMaxParameters)) {
     Refuse(argument.name, " must be a number, and cannot be an array");
   }
   const DType dtype =
@@ -112,12 +117,14 @@ void Arguments::SetArray(size_t index, const AnyView& view) {
 }
 
 void Arguments::SetInteger(size_t index, Int128 value) {
+  if (IsWhole(schema_->arguments.at(index))) return PutInteger(index, value);
+  const internal::DefaultFloatMode mode;
+  SetComplex(index, static_cast<double>(value));
+}
+
+void Arguments::PutInteger(size_t index, Int128 value) {
   char* const scalar = ScalarAt(index);
   const Argument& argument = schema_->arguments[index];
-  if (argument.type.dtype != DType::kBool && !IsInteger(argument.type.dtype)) {
-    const internal::DefaultFloatMode mode;
-    return SetComplex(index, static_cast<double>(value));
-  }
   // A range that is open at one past the largest value is kept as closed at the
   // largest, so the flag that follows the bound must then stay true.
   if (closed_open_bound_ && argument.type.dtype == DType::kBool) {
@@ -165,11 +172,11 @@ void Arguments::SetComplex(size_t index, Complex<double> value) {
     case DType::kComplex128:
       return Put(scalar, value);
     default:
-      if ((dtype != DType::kBool && !IsInteger(dtype)) ||
+      if (!IsWhole(schema_->arguments[index]) ||
           !(std::abs(value.re) <= 0x1p64) || value.re != std::trunc(value.re)) {
         Refuse(name, " must be a ", NameOf(dtype), ", but is ", value.re);
       }
-      SetInteger(index, static_cast<Int128>(value.re));
+      PutInteger(index, static_cast<Int128>(value.re));
   }
 }
 
@@ -177,8 +184,7 @@ void Arguments::CheckPresence() const {
   const std::vector<Argument>& arguments = schema_->arguments;
   for (size_t i = 0; i < arguments.size(); ++i) {
     const Argument& missing = arguments[i];
-    if (missing.presence == Presence::kOptional || (given_ >> i & 1) != 0)
-      continue;
+    if (missing.presence == Presence::kOptional || is_given(i)) continue;
     if (!missing.takes_scalar()) Refuse(schema_->name, " needs ", missing.name);
     if (missing.presence != Presence::kRequiredUnlessStandard) continue;
 
@@ -220,9 +226,14 @@ Shape Arguments::OutputShape(const std::optional<Shape>& size,
     if (has_arrays()) shape = BroadcastShape(*this);
     if (shape.rank() == 0) shape = states;
   }
-  if (rule.event_size == nullptr) return shape;
+  const std::optional<uint64_t> event = EventSize();
+  return event ? shape.Append(*event) : shape;
+}
+
+std::optional<uint64_t> Arguments::EventSize() const {
+  if (schema_->shape.event_size == nullptr) return std::nullopt;
   CheckPresence();
-  return shape.Append(rule.event_size(*this));
+  return schema_->shape.event_size(*this);
 }
 
 size_t Arguments::WorkspaceBytes(const Shape& out) const {

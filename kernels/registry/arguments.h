@@ -55,6 +55,7 @@ class Arguments {
 
   const Schema& schema() const { return *schema_; }
   const void* scalars() const { return large_ != nullptr ? large_ : scalars_; }
+  bool is_given(size_t index) const { return (given_ >> index & 1) != 0; }
   bool has_arrays() const { return is_array_ != 0; }
   // Null if the argument is no array. Its dtype is never kOther unless the
   // argument's is.
@@ -70,6 +71,9 @@ class Arguments {
   Shape OutputShape(const std::optional<Shape>& size = std::nullopt,
                     const Shape& states = {}) const;
 
+  // The last extent of the output, if each draw is a vector.
+  std::optional<uint64_t> EventSize() const;
+
   // The workspace that a call needs, for an output of this shape.
   size_t WorkspaceBytes(const Shape& out) const;
 
@@ -77,6 +81,8 @@ class Arguments {
   void SetArray(size_t index, const AnyView& view);
   void SetInteger(size_t index, Int128 value);
   void SetComplex(size_t index, Complex<double> value);
+  // For an argument that is an integer or a bool.
+  void PutInteger(size_t index, Int128 value);
   // Where scalar `index` is kept. It is no array from now on.
   char* ScalarAt(size_t index);
   void CheckPresence() const;
@@ -88,7 +94,7 @@ class Arguments {
   bool closed_open_bound_ = false;
   alignas(16) char scalars_[kMaxScalarsSize];
   union {  // Left unconstructed: a small fill would spend its time on that.
-    AnyView arrays_[kMaxArguments];
+    AnyView arrays_[kMaxArrays];
   };
 };
 

@@ -93,7 +93,7 @@ struct Declarations {
     Presence presence;
   };
 
-  Array<Parameter, 32> parameters = {};
+  Array<Parameter, kMaxArguments> parameters = {};
   Array<const char*, 32> constraints = {};
   int parameter_count = 0;
   int constraint_count = 0;

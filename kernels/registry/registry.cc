@@ -60,8 +60,9 @@ class Registry {
         schema.default_dtype = usual;
       }
     }
-    if (schema.value.dtype == schema.default_dtype)
+    if (schema.value.dtype == schema.default_dtype) {
       defaults_.push_back(&schema);
+    }
   }
 
   std::deque<Schema> schemas_;  // Adding to a deque moves none.

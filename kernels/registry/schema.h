@@ -1,9 +1,8 @@
 // The registry: one description of each distribution and op, for each dtype.
 // Python's functions, the command's flags and the manual's table come from it.
 //
-//   const philox::Schema& normal = philox::FindSchema("normal",
-//   DType::kFloat32); for (const philox::Argument& argument : normal.arguments)
-//   ...
+//   const auto& normal = philox::FindSchema("normal", DType::kFloat32);
+//   for (const philox::Argument& argument : normal.arguments) ...
 
 #ifndef PHILOX_KERNELS_REGISTRY_SCHEMA_H_
 #define PHILOX_KERNELS_REGISTRY_SCHEMA_H_
@@ -11,6 +10,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string_view>
 #include <vector>
 
@@ -23,10 +23,11 @@ namespace philox {
 
 class Arguments;
 
-// How many arguments can be arrays: the first four of a distribution's, and the
+inline constexpr int kMaxArguments = 32;
+// How many of them can be arrays: the first four of a distribution's, and the
 // first eight of an op's.
 inline constexpr int kMaxParameters = 4;
-inline constexpr int kMaxArguments = 8;
+inline constexpr int kMaxArrays = 8;
 
 struct Argument {
   enum class Form {
@@ -70,7 +71,7 @@ struct ShapeRule {
   Shape (*default_size)(const Arguments& arguments,
                         const Shape& states) = nullptr;
   // The last extent of an op whose every draw is a vector, such as a Dirichlet.
-  uint64_t (*event_size)(const Arguments& arguments) = nullptr;
+  std::optional<uint64_t> (*event_size)(const Arguments& arguments) = nullptr;
 };
 
 // What is wrong with a struct of scalars, if anything.

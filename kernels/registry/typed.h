@@ -38,6 +38,18 @@ template <typename D>
 inline constexpr bool kIsRegistered =
     kIsOp<D> || Distributions::IndexOf<typename InOurTypes<D>::Type>() >= 0;
 
+// An op that uses memory of the caller's has it as a member.
+template <typename Op>
+using NamesWorkspace = decltype(Instance<Op>().workspace.bytes);
+template <typename D>
+Workspace WorkspaceOf([[maybe_unused]] const D& op) {
+  if constexpr (kCompiles<NamesWorkspace, D>) {
+    return op.workspace;
+  } else {
+    return {};
+  }
+}
+
 }  // namespace internal
 
 // D is a distribution, your own included, or an op.

@@ -25,8 +25,6 @@ struct BernoulliSampler {
             scaled.template ConvertTo<SignedLike<Lane>>().template As<Lane>()};
   }
 
-  PHILOX_FORCE_INLINE int words() const { return 1; }
-
   template <typename U>
   PHILOX_FORCE_INLINE Trial<U> Attempt(const AttemptWords<U, 1>& w) const {
     Digit digit = first_digit;

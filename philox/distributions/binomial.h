@@ -56,11 +56,15 @@ struct Binomial {
                                        Require& require) const {
     const auto trials = read(n.value);
     // From 2^52 on every double is whole, and below it this sum rounds to one.
-    require(trials >= 0x1p52 || trials + 0x1p52 - 0x1p52 == trials,
-            "n must be a whole number");
-    // Counts then stay exact, and the rounding of n moves none by a whole step.
-    require(trials <= 0x1p53 || trials * read(p) <= 0x1p51,
-            "an n above 2^53 needs a mean n p of at most 2^51");
+    auto whole = trials + 0x1p52 - 0x1p52 == trials;
+    if constexpr (sizeof(T) == 8) whole = whole || trials >= 0x1p52;
+    require(whole, "n must be a whole number");
+    if constexpr (sizeof(T) == 8) {
+      // Counts then stay exact, and the rounding of n moves none by a whole
+      // step.
+      require(trials <= 0x1p53 || trials * read(p) <= 0x1p51,
+              "an n above 2^53 needs a mean n p of at most 2^51");
+    }
   }
 
   template <typename Read>

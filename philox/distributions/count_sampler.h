@@ -52,9 +52,11 @@ struct CountSampler {
     const X mean = n * p;
     const X variance = mean * q;
     X of_zero = 0;
-    // Many lanes make only a fast try, which walks less often.
-    if (X::Any(X::kIsScalar ? mean < WalkFromZero<X>::kMeanBelow
-                            : variance < kSeriesVariance)) {
+    // Many lanes make only a fast try, which walks less often. On a GPU they do
+    // not ask, since the compiler then moves this work into the walk.
+    const auto walks = X::kIsScalar ? mean < WalkFromZero<X>::kMeanBelow
+                                    : variance < kSeriesVariance;
+    if ((X::kMixesWidths && !X::kIsScalar) || X::Any(walks)) {
       of_zero = math::ExpOfNegative(log_of_zero);
     }
     // This sum has the nearest integer to the mean in its low bits.
@@ -76,7 +78,6 @@ struct CountSampler {
     return sampler;
   }
 
-  PHILOX_FORCE_INLINE int words() const { return 2; }
   PHILOX_FORCE_INLINE int fast_words() const { return 1; }
 
   PHILOX_FORCE_INLINE bool WalksFromZero() const {

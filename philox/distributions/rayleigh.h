@@ -34,7 +34,8 @@ struct Rayleigh {
                            require);
   }
 
-  // The square root spreads out the values near 0, so they must be fine ones.
+  // The square root magnifies steps near 0, so the exponential is the one that
+  // is finely resolved there.
   template <typename X>
   struct Sampler {
     using Kind = Direct<WordFor<T>, variates::FineExponential>;

@@ -97,8 +97,9 @@ struct TruncatedNormalSampler {
     typename U::Float s;
     if (X::Any(!proposes_uniform)) {
       s = variates::Exponential::From(w[0]);
-      if (X::Any(proposes_uniform))
+      if (X::Any(proposes_uniform)) {
         s = Select(proposes_uniform, math::UnitBelowOne(w[0]), s);
+      }
     } else {
       s = math::UnitBelowOne(w[0]);
     }

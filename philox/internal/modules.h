@@ -22,7 +22,9 @@ using Families = TypeList<
 
 using Ops = TypeList<
     struct PermutationOp,
+    struct WeightedPermutationOp,
     struct CategoricalOp,
+    struct SampleOp,
     struct DirichletOp,
     struct DropoutOp,
     struct StochasticRoundOp>;

@@ -69,11 +69,25 @@ using FirstTryWordsOf =
                  KindOf<S>::kHasFastTry>;
 
 template <typename S>
+using CallsWords = decltype(Instance<S>().words());
+
+template <typename S>
+PHILOX_FORCE_INLINE int CountWords([[maybe_unused]] const S& sampler) {
+  constexpr int kMost = KindOf<S>::kMaxWords;
+  if constexpr (kCompiles<CallsWords, S>) {
+    const int count = sampler.words();
+    return count < kMost ? count : kMost;
+  } else {
+    return kMost;
+  }
+}
+
+template <typename S>
 PHILOX_FORCE_INLINE int CountFirstTryWords(const S& sampler) {
   if constexpr (KindOf<S>::kHasFastTry) {
     return sampler.fast_words();
   } else {
-    return sampler.words();
+    return CountWords(sampler);
   }
 }
 
@@ -93,6 +107,8 @@ template <typename D>
 using NamesValue = typename D::Value;
 template <typename D>
 using CallsBarePrepare = decltype(Instance<const D>().Prepare());
+template <typename D>
+using CallsMutablePrepare = decltype(Instance<D>().Prepare(ReadScalar{}));
 template <typename S>
 using CallsValues = decltype(Instance<const S>().Values(Instance<Source>()));
 template <typename S>
@@ -105,8 +121,7 @@ using CallsTransform =
     decltype(Instance<const S>().Transform(VariatePair<KindOf<S>>(
         Instance<ExactWord<S>>(), Instance<ExactWord<S>>())[0]));
 template <typename S>
-using CallsAttempt = decltype(Instance<const S>().words(),
-                              Instance<const S>()
+using CallsAttempt = decltype(Instance<const S>()
                                   .Attempt(Instance<AttemptWordsOf<S>>())
                                   .accepted);
 template <typename S>
@@ -128,6 +143,8 @@ PHILOX_FORCE_INLINE constexpr int CheckAndCountValues() {
                 "must be trivially copyable.");
   static_assert(!kCompiles<CallsBarePrepare, D>,
                 "Prepare must take `const Read& read`; see philox/sampler.h.");
+  static_assert(kHasPrepare<D> || !kCompiles<CallsMutablePrepare, D>,
+                "Prepare must be const.");
   if constexpr (kIsWholeBlock<D>) {
     static_assert(kCompiles<CallsValues, S>,
                   "A sampler needs `using Kind = Direct<...>` or "
@@ -144,7 +161,7 @@ PHILOX_FORCE_INLINE constexpr int CheckAndCountValues() {
                     "A direct sampler needs `Transform(F variate) const`.");
     } else {
       static_assert(kCompiles<CallsAttempt, S>,
-                    "A retrying sampler needs `words() const`, and "
+                    "A retrying sampler needs "
                     "`Attempt(const AttemptWords<U, kMaxWords>&) const` that "
                     "returns a Trial.");
       static_assert(!Kind::kHasFastTry || kCompiles<CallsFastTry, S>,

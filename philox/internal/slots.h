@@ -36,18 +36,20 @@ PHILOX_FORCE_INLINE Value TransformPair(const S& sampler,
   }
 }
 
-// Reads the words of attempt `words.attempt`; `chain(t)` is entry t.
+// Reads the words of attempt `words.attempt`; `chain(t)` is word t of the
+// chain.
 template <typename S, typename Chain>
 PHILOX_FORCE_INLINE void ReadAttempt(const S& sampler, const Chain& chain,
                                      AttemptWordsOf<S>& words) {
-  const int count = sampler.words();
+  const int count = CountWords(sampler);
   PHILOX_UNROLL
   for (int i = 0; i < KindOf<S>::kMaxWords; ++i) {
     if (i < count) words.words[i] = chain(int64_t{words.attempt} * count + i);
   }
 }
 
-// The one retry loop. It starts with the attempt in `words`, and has no limit.
+// The scalar retry loop. It starts with the attempt in `words`, and has no
+// limit.
 template <typename Value, typename S, typename Chain>
 PHILOX_FORCE_INLINE Value AttemptUntilAccepted(const S& sampler,
                                                AttemptWordsOf<S> words,
@@ -60,7 +62,7 @@ PHILOX_FORCE_INLINE Value AttemptUntilAccepted(const S& sampler,
   }
 }
 
-// Entries 1, 2, ... of a slot's chain.
+// Words 1, 2, ... of a slot's chain.
 template <typename S>
 struct RetryChain {
   Block own;
@@ -156,7 +158,7 @@ class Slots<D, SamplerKind::kRetrying> {
   PHILOX_FORCE_INLINE AttemptWordsOf<S> FirstAttempt(const S& sampler,
                                                      int slot) {
     AttemptWordsOf<S> words = {};
-    const int count = sampler.words();
+    const int count = CountWords(sampler);
     PHILOX_UNROLL
     for (int t = 0; t < KindOf<S>::kMaxWords; ++t) {
       if (t >= ready_ && t < count) {

@@ -53,6 +53,11 @@ struct WeightSum {
     low = low + math::IntegerIn(Fma(rest, 0x1p20f, kRounder));
   }
 
+  PHILOX_FORCE_INLINE void Add(const WeightSum& other) {
+    high = high + other.high;
+    low = low + other.low;
+  }
+
   // The total of one lane.
   template <typename Unsigned>
   PHILOX_FORCE_INLINE static uint64_t Total(Unsigned high, Unsigned low) {
@@ -116,12 +121,12 @@ struct CategoryRow {
     return static_cast<Real>(entries[j * stride]);
   }
 
-  // The first category from `j` on at which the running sum passes `target`.
+  // The first category from `j` on at which the running sum passes `threshold`.
   PHILOX_FORCE_INLINE uint32_t Find(const RowScale<math::Exact<Real>>& scale,
-                                    uint32_t j, uint64_t target) const {
+                                    uint32_t j, uint64_t threshold) const {
     for (uint64_t sum = 0;; ++j) {
       sum += scale.Weight((*this)[j]);
-      if (sum > target) return j;
+      if (sum > threshold) return j;
     }
   }
 };
@@ -139,9 +144,9 @@ struct IntegerBelow {
 };
 
 // Draw `index` picks the first category whose running sum is above this.
-PHILOX_FORCE_INLINE uint64_t CategoricalTarget(uint64_t total,
-                                               const State& state,
-                                               uint64_t index) {
+PHILOX_FORCE_INLINE uint64_t CategoricalThreshold(uint64_t total,
+                                                  const State& state,
+                                                  uint64_t index) {
   return ValueAt(IntegerBelow{total}, state, index);
 }
 
@@ -159,7 +164,7 @@ PHILOX_FORCE_INLINE int64_t DrawCategory(const CategoryRow<T>& row,
   if (!scale.valid) return InvalidValue<int64_t>();
   uint64_t total = 0;
   for (uint32_t j = 0; j < size; ++j) total += scale.Weight(row[j]);
-  return row.Find(scale, 0, CategoricalTarget(total, state, index));
+  return row.Find(scale, 0, CategoricalThreshold(total, state, index));
 }
 
 template <typename T>

@@ -95,18 +95,42 @@ struct DirichletRow {
     return a > b || !(a <= math::Format<T>::kLargest) ? a : b;
   }
 
-  // The largest of entries `first`, `first + step` and so on.
+  // Calls `visit(j, value)` for entries `first`, `first + step` and so on. A
+  // GPU loads several at a time, since it would otherwise wait for each.
+  template <typename Visit>
+  PHILOX_FORCE_INLINE void ForEach(int64_t first, int step,
+                                   const Visit& visit) const {
+    int64_t j = first;
+#ifdef __CUDA_ARCH__
+    constexpr int kAtOnce = 8;
+    for (; j + int64_t{kAtOnce - 1} * step < size;
+         j += int64_t{kAtOnce} * step) {
+      Array<X, kAtOnce> loaded;
+      PHILOX_UNROLL
+      for (int64_t i = 0; i < kAtOnce; ++i) {
+        loaded[i] = values[(j + i * step) * stride];
+      }
+      PHILOX_UNROLL
+      for (int64_t i = 0; i < kAtOnce; ++i) visit(j + i * step, loaded[i]);
+    }
+#endif
+    for (; j < size; j += step) visit(j, X(values[j * stride]));
+  }
+
+  // The largest of those entries.
   PHILOX_FORCE_INLINE X Peak(int64_t first, int step) const {
     X peak = -math::Format<T>::kLargest;
-    for (int64_t j = first; j < size; j += step)
-      peak = Higher(peak, values[j * stride]);
+    ForEach(first, step,
+            [&](int64_t /*j*/, X value) { peak = Higher(peak, value); });
     return peak;
   }
 
   // A row of nothing but logarithms is scaled up until its largest is 1.
-  PHILOX_FORCE_INLINE X GammaAt(int64_t j, X peak) const {
-    const X value = values[j * stride];
+  PHILOX_FORCE_INLINE static X GammaOf(X value, X peak) {
     return value > 0 ? value : math::ExpOfNegative(value - AtMost(peak, 0));
+  }
+  PHILOX_FORCE_INLINE X GammaAt(int64_t j, X peak) const {
+    return GammaOf(values[j * stride], peak);
   }
 
   // Writes the shares of the same entries. Returns whether the row is valid: it
@@ -114,10 +138,10 @@ struct DirichletRow {
   PHILOX_FORCE_INLINE bool Divide(X peak, X sum, int64_t first,
                                   int step) const {
     const bool valid = peak <= math::Format<T>::kLargest && sum > 0;
-    for (int64_t j = first; j < size; j += step) {
+    ForEach(first, step, [&](int64_t j, X value) {
       values[j * stride] =
-          valid ? (GammaAt(j, peak) / sum).raw : InvalidValue<T>();
-    }
+          valid ? (GammaOf(value, peak) / sum).raw : InvalidValue<T>();
+    });
     return valid;
   }
 

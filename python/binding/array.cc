@@ -291,8 +291,9 @@ std::string DeviceName(int device) {
 nb::object Convert(const Argument& argument, nb::handle value) {
   if (IsNdarray(value)) {
     auto* const array = reinterpret_cast<PyArrayObject*>(value.ptr());
-    if (PyArray_NDIM(array) != 0 && argument.array_dtypes.Has(DTypeOf(array)))
+    if (PyArray_NDIM(array) != 0 && argument.array_dtypes.Has(DTypeOf(array))) {
       return nb::borrow(value);
+    }
   }
   static nb::handle convert;
   return Import(convert, kFrameworks, "convert")(

@@ -34,6 +34,27 @@ const Array& Call::BorrowHere(const char* name, nb::handle object,
   return array;
 }
 
+Positions Call::BorrowIntegers(const char* name, nb::handle object,
+                               int most_rank) {
+  const Array& array = BorrowHere(name, object, Access::kRead);
+  const AnyView& view = array.view;
+  if (view.shape.rank() == 0 || view.shape.rank() > most_rank) {
+    Refuse(name, " must have one dimension", most_rank == 2 ? " or two" : "",
+           ", but has shape ", view.shape);
+  }
+  Positions integers;
+  VisitDType(array.dtype, [&](auto zero) {
+    using T = decltype(zero);
+    if constexpr (std::is_integral_v<T> && sizeof(T) >= 4) {
+      integers = {static_cast<const T*>(view.data), view.shape, view.strides};
+    } else {
+      RefuseType(name, " must hold integers of 32 or 64 bits, not ",
+                 NameOf(array.dtype));
+    }
+  });
+  return integers;
+}
+
 void Call::KeepUntilRun(const Target& target) const {
   nb::list owners;
   for (size_t i = 0; i < count_; ++i) {

@@ -30,6 +30,10 @@ class Call {
   // Also refuses an array that is not on the op's device.
   const Array& BorrowHere(const char* name, nb::handle object, Access access);
 
+  // An array of one dimension, or of two if `most_rank` allows.
+  Positions BorrowIntegers(const char* name, nb::handle object,
+                           int most_rank = 1);
+
   // Three words, rows of three, or a tuple of a counter and a key. One state
   // may be on the host when the op is not. The first states borrowed are those
   // that the op draws from.
@@ -70,8 +74,9 @@ class Call {
   void CheckHere(const char* name, int device) const;
   const Array& BorrowWords(const char* name, nb::handle object, Access access);
 
-  // The output, a counter, a key, positions or indices, and the arguments.
-  std::array<std::optional<Array>, 4 + kMaxArguments> arrays_;
+  // The output, a counter, a key, positions or indices, a workspace, and the
+  // arguments.
+  std::array<std::optional<Array>, 5 + kMaxArrays> arrays_;
   size_t count_ = 0;
   bool needs_keeping_ = false;
   const char* first_name_ = nullptr;

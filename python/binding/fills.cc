@@ -65,8 +65,9 @@ void SetArgument(Call& call, nb::handle value, size_t index,
 
 Shape OutputShape(const Arguments& arguments, const Given& given,
                   const FillOptions& options) {
-  if (given.size.is_valid())
+  if (given.size.is_valid()) {
     return arguments.OutputShape(ToShape("size", given.size));
+  }
   if (const auto* list = std::get_if<IndexList>(&options.where);
       list != nullptr && !arguments.schema().is_op) {
     Shape shape = ToShape("global_shape", given.options.global_shape);
@@ -74,8 +75,17 @@ Shape OutputShape(const Arguments& arguments, const Given& given,
     return shape;
   }
   const StateInput& state = options.state;
-  return arguments.OutputShape(
-      std::nullopt, state.batch ? Shape{state.words.count} : Shape{});
+  Shape states = state.batch ? Shape{state.words.count} : Shape{};
+  if (state.positions.has_steps) states = states.Append(state.positions.steps);
+  return arguments.OutputShape(std::nullopt, states);
+}
+
+// From the framework of `out`, whose allocator knows the stream.
+Workspace MakeWorkspace(Call& call, nb::handle out, size_t bytes,
+                        nb::object& owner) {
+  if (bytes == 0) return {};
+  owner = EmptyLike(out, (bytes + 7) / 8, DType::kInt64);
+  return {call.BorrowHere("workspace", owner, Access::kRead).view.data, bytes};
 }
 
 }  // namespace
@@ -85,13 +95,15 @@ nb::object Fill(const Schema& usual, const Given& given) {
   // state.
   Call call;
   const Array* out = nullptr;
-  if (given.options.out.is_valid())
+  if (given.options.out.is_valid()) {
     out = &call.Borrow("out", given.options.out, Access::kWrite);
+  }
   const FillOptions options = ReadOptions(call, given.state, given.options);
   Arguments arguments(usual.WithDType(ChooseDType(usual, given, out)));
   for (size_t i = 0; i < usual.arguments.size(); ++i) {
-    if (given.arguments[i].is_valid())
+    if (given.arguments[i].is_valid()) {
       SetArgument(call, given.arguments[i], i, arguments);
+    }
   }
 
   nb::object result = nb::borrow(given.options.out);
@@ -105,9 +117,13 @@ nb::object Fill(const Schema& usual, const Given& given) {
     Refuse("size is ", Repr(given.size), ", but out has shape ",
            out->view.shape);
   }
+  nb::object memory;
+  const Workspace workspace = MakeWorkspace(
+      call, result, arguments.WorkspaceBytes(out->view.shape), memory);
   call.Run(
       [&](const Target& target) {
-        Run(arguments, options.state, out->view, target, options.where);
+        Run(arguments, options.state, out->view, target, options.where,
+            workspace);
       },
       options.cpu);
 

@@ -20,29 +20,10 @@ uint64_t ToExtent(const char* name, nb::handle value) {
   return ToInteger<uint64_t>(name, value);
 }
 
-IndexSpan BorrowIndices(Call& call, const char* name, nb::handle object) {
-  const Array& array = call.BorrowHere(name, object, Access::kRead);
-  const AnyView& view = array.view;
-  if (view.shape.rank() != 1) {
-    Refuse(name, " must have one dimension, but has shape ", view.shape);
-  }
-  IndexSpan span;
-  VisitDType(array.dtype, [&](auto zero) {
-    using T = decltype(zero);
-    if constexpr (std::is_integral_v<T> && sizeof(T) >= 4) {
-      span = {static_cast<const T*>(view.data), view.shape[0],
-              view.strides.rank() == 0 ? 1 : view.strides[0]};
-    } else {
-      RefuseType(name, " must hold integers of 32 or 64 bits, not ",
-                 NameOf(array.dtype));
-    }
-  });
-  return span;
-}
-
 OnInvalid ToOnInvalid(nb::handle value) {
-  if (!value.is_valid() || nb::str("raise").equal(value))
+  if (!value.is_valid() || nb::str("raise").equal(value)) {
     return OnInvalid::kError;
+  }
   if (nb::str("mark").equal(value)) return OnInvalid::kMark;
   Refuse("on_invalid must be 'raise' or 'mark', but is ", Repr(value));
 }
@@ -63,7 +44,7 @@ Placement ReadPlacement(Call& call, const GivenOptions& given) {
   if (window) Refuse("indices cannot be combined with origin or step");
   if (global.rank() == 0) Refuse("global_shape has no rows for indices");
   const Shape row = Shape::FromArray(global.begin() + 1, global.rank() - 1);
-  return IndexList{BorrowIndices(call, "indices", given.indices), global[0],
+  return IndexList{call.BorrowIntegers("indices", given.indices), global[0],
                    CheckedSize("global_shape", row)};
 }
 
@@ -117,9 +98,10 @@ FillOptions ReadOptions(Call& call, nb::handle state,
     Refuse("global_shape needs one state, but state has ", states.words.count,
            " rows");
   }
-  const IndexSpan positions =
-      has_positions ? BorrowIndices(call, "positions", given.positions)
-                    : IndexSpan{};
+  const Positions positions =
+      has_positions
+          ? call.BorrowIntegers("positions", given.positions, /*most_rank=*/2)
+          : Positions{};
   return {
       (states.batch ? StateInput::OfBatch(states.words, advance, positions)
                     : StateInput::Of(states.words, advance))

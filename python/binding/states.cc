@@ -21,8 +21,9 @@ void SkipState(nb::handle state, uint64_t low, uint64_t high,
   Call call;
   const StateWords words = call.BorrowState("state", state, Access::kWrite);
   StateWords copy;
-  if (!snapshot.is_none())
+  if (!snapshot.is_none()) {
     copy = call.BorrowState("snapshot", snapshot, Access::kWrite);
+  }
   call.Run([&](const Target& target) {
     target.Skip(words, {low, high}, copy.counter == nullptr ? nullptr : &copy);
   });
@@ -36,17 +37,29 @@ uint64_t ToStreamNumber(const char* name, nb::handle value) {
   return ToInteger<uint64_t>(name, value);
 }
 
-void FoldInState(nb::handle state, nb::handle data, nb::handle child) {
+void FoldInStates(nb::handle state, nb::handle data, bool data_is_array,
+                  nb::handle child) {
   Call call;
-  const StateWords from = call.BorrowState("state", state, Access::kRead);
-  const StateWords to = call.BorrowState("child", child, Access::kWrite);
+  const StateWords from =
+      call.BorrowStates("state", state, Access::kRead).words;
+  const StateWords to = call.BorrowStates("child", child, Access::kWrite).words;
   ChildId id;
-  if (nb::bytes name; nb::try_cast(data, name)) {
+  if (data_is_array) {
+    id = IndexSpan(call.BorrowIntegers("data", data));
+  } else if (nb::bytes name; nb::try_cast(data, name)) {
     id = std::string_view(name.c_str(), name.size());
   } else {
     id = ToStreamNumber("data", data);
   }
   call.Run([&](const Target& target) { target.FoldIn(from, id, to); });
+}
+
+void SeedStates(nb::handle seeds, nb::handle states) {
+  Call call;
+  const IndexSpan numbers = call.BorrowIntegers("seed", seeds);
+  const StateWords made =
+      call.BorrowStates("states", states, Access::kRead).words;
+  call.Run([&](const Target& target) { target.Seed(numbers, made); });
 }
 
 void SplitState(nb::handle state, nb::handle children) {
@@ -76,7 +89,8 @@ void BindStates(nb::module_& module) {
   module.def("entropy", [] { return ToWords(State::FromEntropy()); });
   module.def("tensorflow_seed", TensorFlowSeed, any, any);
   module.def("skip", SkipState, any, nb::arg(), nb::arg(), any);
-  module.def("fold_in", FoldInState, any, any, any);
+  module.def("fold_in", FoldInStates, any, any, nb::arg(), any);
+  module.def("seed_states", SeedStates, any, any);
   module.def("split", SplitState, any, any);
 }
 

@@ -49,8 +49,9 @@ size_t IndexOf(const Stub& stub, nb::handle keyword) {
   PyUnicode_InternInPlace(&interned);
   const nb::object owner = nb::steal(interned);
   size_t i = 0;
-  while (i < stub.parameters.size() && !stub.parameters[i].keyword.is(owner))
+  while (i < stub.parameters.size() && !stub.parameters[i].keyword.is(owner)) {
     ++i;
+  }
   return i;
 }
 
@@ -68,8 +69,9 @@ Given Sort(const Stub& stub, PyObject* const* values, size_t positional,
     const nb::handle keyword = PyTuple_GetItem(keywords, k);
     const nb::handle value = values[positional + k];
     const size_t i = IndexOf(stub, keyword);
-    if (i < positional)
+    if (i < positional) {
       RefuseType(stub.name, "() got two values for ", Repr(keyword));
+    }
     if (i < stub.parameters.size()) {
       named[i] = value;
     } else {
@@ -79,8 +81,9 @@ Given Sort(const Stub& stub, PyObject* const* values, size_t positional,
   for (size_t i = 0; i < stub.parameters.size(); ++i) {
     const auto& [keyword, argument, required, none_is_default] =
         stub.parameters[i];
-    if (required && !named[i].is_valid())
+    if (required && !named[i].is_valid()) {
       RefuseType(stub.name, "() needs the argument ", Repr(keyword));
+    }
     if (none_is_default && named[i].is_none()) continue;
     (argument == Parameter::kState  ? given.state
      : argument == Parameter::kSize ? given.size
@@ -118,11 +121,13 @@ nb::dict ListSchemas() {
   nb::dict schemas;
   for (const Schema* schema : AllSchemas()) {
     nb::list dtypes;
-    for (const DType dtype : schema->dtypes.ToVector())
+    for (const DType dtype : schema->dtypes.ToVector()) {
       dtypes.append(NameOf(dtype));
+    }
     nb::list arguments;
-    for (const Argument& argument : schema->arguments)
+    for (const Argument& argument : schema->arguments) {
       arguments.append(argument.name);
+    }
     const int follows = schema->dtype_argument;
     schemas[schema->name] = nb::make_tuple(
         arguments, dtypes, NameOf(schema->default_dtype),

@@ -26,6 +26,7 @@ from philox._numpy_forms import (
 )
 from philox._state_io import from_text, load, save, to_text
 from philox._states import entropy, fold_in, reserve, seed, skip, split
+from philox._tokens import tokens_of
 from philox._types import Options
 
 __all__ = [
@@ -52,6 +53,7 @@ __all__ = [
     "standard_gamma",
     "standard_normal",
     "to_text",
+    "tokens_of",
 ]
 __all__ += _generated.__all__
 

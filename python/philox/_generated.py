@@ -24,12 +24,14 @@ __all__ = [
     "normal",
     "poisson",
     "rayleigh",
+    "sample",
     "standard_t",
     "stochastic_round",
     "tensorflow_uniform_full_int",
     "truncated_normal",
     "uniform",
     "uniform_positive",
+    "weighted_permutation",
 ]
 
 
@@ -328,6 +330,19 @@ def permutation(
     """
 
 
+@from_registry("weighted_permutation")
+def weighted_permutation(
+    state: State,
+    weights: Array,
+    size: Size = None,
+    **options: Unpack[Options],
+) -> Array:
+    """Item numbers in a random order, each next one in proportion to `weights`.
+
+    A smaller size gives the first few, which is a weighted sample without replacement.
+    """
+
+
 @from_registry("categorical")
 def categorical(
     state: State,
@@ -342,6 +357,31 @@ def categorical(
 
     The last dimension lists the categories, and the others broadcast to the result.
     Temperature 0 draws among the largest logits.
+    """
+
+
+@from_registry("sample")
+def sample(
+    state: State,
+    logits: Array,
+    size: Size = None,
+    *,
+    temperature: Parameter = 1.0,
+    top_k: Parameter = 0,
+    top_p: Parameter = 1.0,
+    min_p: Parameter = 0.0,
+    log_probs: Array | None = None,
+    sort_keys: Array | None = None,
+    num_samples: Parameter | None = None,
+    replace: bool = True,
+    first_token: Parameter = 0,
+    **options: Unpack[Options],
+) -> Array:
+    """Tokens by softmax(logits / temperature), after top_k, top_p and min_p in that order.
+
+    Each of those is a number, or has one for each row. Temperature 0 gives the first of
+    the largest logits, and top_k 0 keeps all. `num_samples` adds a last dimension.
+    `log_probs` and `sort_keys` are arrays to fill, of the result's shape.
     """
 
 

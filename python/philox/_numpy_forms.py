@@ -113,13 +113,13 @@ def choice(
         size = shape_of("state", counter_of(state))[:-1]
     if p is None:
         picks = (integers if replace else permutation)(state, n, size=size, **options)
-    elif not replace:
-        raise ValueError("p needs replace=True")
     else:
         if (shape := shape_of("p", p)) != (n,):
             raise ValueError(f"p must have shape ({n},), but has shape {shape}")
+        op = _generated.categorical if replace else _generated.weighted_permutation
         try:
-            picks = _generated.categorical(state, size=size, weights=p, **options)
+            picks = op(state, size=size, weights=p, **options)
         except ValueError as error:
-            raise ValueError(str(error).replace("categorical: weights", "choice: p")) from None
+            message = str(error).replace(f"{op.__name__}: weights", "choice: p")
+            raise ValueError(message.replace(op.__name__, "choice")) from None
     return _take(items, picks)

@@ -1,16 +1,17 @@
 """Making states, deriving children, and moving on."""
 
-from typing import SupportsIndex
+from typing import Any, SupportsIndex
 
 import numpy as np
 from numpy.typing import NDArray
 
 from philox import _core
-from philox._calls import empty_like_state, to_count
+from philox._calls import counter_of, empty_like_state, shape_of, to_count
+from philox._frameworks import framework_of
 from philox._types import Array, State
 
 
-def _encoded(value: SupportsIndex | str | bytes) -> SupportsIndex | bytes:
+def _encoded(value: Any) -> Any:
     return value.encode() if isinstance(value, str) else value
 
 
@@ -21,12 +22,32 @@ def _halves(blocks: SupportsIndex) -> tuple[int, int]:
     return low, high
 
 
-def seed(seed: SupportsIndex | str | bytes) -> NDArray[np.uint64]:
-    """A new state: counter low, counter high and key.
+def _numbers(name: str, value: Any) -> Array | None:
+    """`value` as an array, unless it is one number or a name."""
+    if isinstance(value, int | str | bytes) or getattr(value, "shape", None) == ():
+        return None
+    if isinstance(value, list | tuple | range):
+        # NumPy would make floats of a list with numbers on both sides of 2**63.
+        counts = [to_count(name, each) for each in value]
+        if counts and max(counts) >= 2**64:
+            raise ValueError(f"{name} must be below 2**64, but has {max(counts)}")
+        return np.array(counts, np.uint64)
+    return value if hasattr(value, "shape") else None
 
-    An integer from 0 to 2**64 - 1 becomes the key. Text and bytes are hashed.
+
+def seed(seed: SupportsIndex | str | bytes | Array) -> Array:
+    """A new state: counter low, counter high and key, as a NumPy array.
+
+    An integer from 0 to 2**64 - 1 becomes the key. Text and bytes are hashed. An array of
+    n integers gives states of shape (n, 3), of its kind and on its device.
     """
-    return np.array(_core.seed(_encoded(seed)), np.uint64)
+    if (seeds := _numbers("seed", seed)) is None:
+        return np.array(_core.seed(_encoded(seed)), np.uint64)
+    shape = (len(seeds), 3)
+    words = "uint64" if isinstance(seeds, np.ndarray) else "int64"
+    states = framework_of(seeds).empty(seeds, shape, words)
+    _core.seed_states(seeds, states)
+    return states
 
 
 def entropy() -> NDArray[np.uint64]:
@@ -34,10 +55,17 @@ def entropy() -> NDArray[np.uint64]:
     return np.array(_core.entropy(), np.uint64)
 
 
-def fold_in(state: State, data: SupportsIndex | str | bytes) -> Array:
-    """The child of `state` with a given number or name. `state` does not change."""
-    child = empty_like_state(state, (3,))
-    _core.fold_in(state, _encoded(data), child)
+def fold_in(state: State, data: SupportsIndex | str | bytes | Array) -> Array:
+    """The child of `state` with a given number or name. `state` does not change.
+
+    States of shape (n, 3), or n numbers in an array on their device, or both, give n children.
+    """
+    numbers = _numbers("data", data)
+    rows = shape_of("state", counter_of(state))[:-1]
+    if numbers is not None and rows in ((), (1,)):
+        rows = (len(numbers),)
+    child = empty_like_state(state, (*rows, 3))
+    _core.fold_in(state, _encoded(data) if numbers is None else numbers, numbers is not None, child)
     return child
 
 

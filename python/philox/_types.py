@@ -32,7 +32,8 @@ class Options(TypedDict, total=False):
         step: The distance between the part's elements in the whole.
         indices: The rows of the whole that the part holds.
         positions: With states of shape (n, 3), row b of the result comes from
-            `fold_in(state[b], positions[b])`.
+            `fold_in(state[b], positions[b])`. Positions of shape (n, steps) give
+            the result's first two dimensions.
         threads: The most CPU threads to use. By default, one for each core, up to
             the limit of OMP_NUM_THREADS, torch.set_num_threads or a container.
         on_invalid: What a bad entry in an array does. "raise", the default, is a

@@ -77,6 +77,26 @@ TEST_F(Fill, OffersEveryDistribution) {
   }
 }
 
+TEST_F(Fill, SamplesTokens) {
+  const float logits[] = {1, 3, 2, -1};
+  std::vector<int64_t> expected(20);
+  for (size_t i = 0; i < 20; ++i) {
+    expected[i] = SampleAt(logits, 3, 9, kSeed42, i);
+  }
+  for (const std::string flag : {"--top-k", "--top_k"}) {
+    Succeeds("philox fill sample --seed 42 --logits 1,3,2,-1 --temperature 9 " +
+             flag + " 3 --shape 10 --num-samples 2 --out x");
+    EXPECT_EQ(NpyValues("x"), BytesOf(expected));
+    EXPECT_THAT(ReadFile("x"), HasSubstr("(10, 2)"));
+  }
+  Fails("philox fill sample --seed 1 --logits 1,2 --shape 1 --top-p 2",
+        "--top-p must be from 0 to 1");
+  Fails(
+      "philox fill sample --seed 1 --logits 1,2 --shape 1 --num-samples 3 "
+      "--replace=false",
+      "without replacement");
+}
+
 TEST_F(Fill, GivesSignedTypesTheSameBits) {
   for (const int width : {8, 16, 32, 64}) {
     Succeeds("philox fill bits --seed 42 --shape 9 --out x --dtype int" +

@@ -117,5 +117,38 @@ TEST_F(Graphs, MayFillTheirOwnAllocations) {
   EXPECT_EQ(x.Read()[3], ValueAt(kNormal, {}, 3));
 }
 
+using Replays = GpuTest;
+
+TEST_F(Replays, SeedFoldInSampleAndPickFromWhatIsInMemory) {
+  const std::vector<float> row = {1, 0, 3, 2};
+  const DeviceArray<float> entries(row);
+  const DeviceArray<int64_t> numbers(2);
+  const DeviceArray<State> states(2);
+  const DeviceArray<int64_t> tokens(2);
+  const DeviceArray<int64_t> picks(2);
+  const DeviceArray<char> memory(CategoricalTableBytes(4));
+  cudaGraphExec_t graph = Capture([&] {
+    const cuda::DeviceStates each = {states.data(), 2};
+    cuda::Seed({numbers.data(), 2}, each, stream());
+    cuda::FoldIn(each, {numbers.data(), 2}, each, stream());
+    cuda::FillBatchAt(Sample<float>{{entries.data(), 4}, 5, 3}, each,
+                      {tokens.data(), 2}, {numbers.data(), 2}, stream());
+    const auto table =
+        cuda::BuildTable(Categorical<float>::FromWeights({entries.data(), 4}),
+                         {memory.data(), memory.size()}, stream());
+    cuda::FillBatchAt(table, each, {picks.data(), 2}, stream());
+  });
+  const float kept[] = {1, -INFINITY, 3, 2};
+  for (int64_t i = 0; i < 20; ++i) {
+    const int64_t both[] = {0, i};
+    Ok(cudaMemcpyAsync(numbers.data(), both, sizeof(both), cudaMemcpyDefault,
+                       stream()));
+    Ok(cudaGraphLaunch(graph, stream()));
+    const State state = FoldIn(State::FromSeed(i), i);
+    EXPECT_EQ(tokens.Read()[1], SampleAt(kept, 4, 5, FoldIn(state, i), 0));
+    EXPECT_EQ(picks.Read()[1], CategoryFromWeightsAt(row.data(), 4, state, 0));
+  }
+}
+
 }  // namespace
 }  // namespace philox::test

@@ -3,12 +3,15 @@
 #include "tests/fill/random_argmax.h"
 #include "tests/support/gpu.h"
 
-namespace philox::test {
+namespace philox::internal {
 namespace {
 
-using namespace internal;
+using test::Backends;
+using test::Candidate;
+using test::DrawCount;
+using test::ExpectRandomArgmax;
 
-class RowSkeleton : public GpuTest {};
+class RowSkeleton : public test::GpuTest {};
 
 struct RandomArgmax {
   size_t Configure(GroupSize /*size*/) const { return 0; }
@@ -34,7 +37,7 @@ struct RandomArgmax {
 // A group is up to a warp of lanes, a thread block, or a cluster of them.
 template <unsigned kThreads>
 void RunRandomArgmax(const Request& request, const cuda::Options& options) {
-  RowPlan plan = PlanRows(request, SharedRows::kTogether);
+  RowPlan plan = PlanRows(request, SharedRows::kTogether, sizeof(DrawCount));
   const CudaCall call(plan, request.state, options);
   call.WithState([&](const StateInput& state) {
     if (kThreads <= kWarpSize) {
@@ -60,4 +63,4 @@ TEST_F(RowSkeleton, GivesTheSameWithEveryGroup) {
 }
 
 }  // namespace
-}  // namespace philox::test
+}  // namespace philox::internal

@@ -164,14 +164,31 @@ void ExpectFiniteAtExtremes() {
           << distribution.kName << " " << x;
     }
   };
+  // Any distribution, with each pair of them as its first parameters.
+  for (const Schema* schema : AllDistributions()) {
+    if (schema->value.dtype != kDTypeOf<T>) continue;
+    for (size_t i = 0; i < std::size(extremes) * std::size(extremes); ++i) {
+      Arguments arguments(*schema, Arguments(*schema).scalars());
+      for (size_t p = 0, rest = i;
+           p < std::min<size_t>(schema->arguments.size(), 2);
+           ++p, rest /= std::size(extremes)) {
+        arguments.Set(p, extremes[rest % std::size(extremes)]);
+      }
+      if (schema->find_faults(arguments.scalars()).any()) continue;
+      T values[128];
+      Run(arguments, StateInput::Of(State{}), {values, 128, {}}, CpuTarget());
+      for (const T x : values) {
+        ASSERT_TRUE(std::isfinite(x)) << schema->name << ", pair " << i;
+      }
+    }
+  }
+  // These also stay within their supports.
   for (const T a : extremes) {
-    check(StudentT<T>{a}, Limits::lowest(), Limits::max());
     for (const T b : extremes) {
       check(Uniform<T>{a, b}, a, b);
       check(Gamma<T>{a, b}, 0, Limits::max());
       check(Beta<T>{a, b}, 0, 1);
       check(LogNormal<T>{a, b}, Limits::min(), Limits::max());
-      check(Cauchy<T>{a, b}, Limits::lowest(), Limits::max());
       for (const T low : extremes) {
         for (const T high : extremes) {
           check(TruncatedNormal<T>{a, b, low, high}, low, high);

@@ -115,7 +115,7 @@ Cdf WholeRangeCdf(DType dtype) {
   return cdf;
 }
 
-struct Family {
+struct LawRow {
   std::string name;
   Law::Tails tails;
   std::function<Cdf(P)> cdf;  // Null for WholeRangeCdf.
@@ -124,7 +124,7 @@ struct Family {
   double most_draws = INFINITY;
 };
 
-std::vector<Family> Families() {
+std::vector<LawRow> LawRows() {
   return {
       {"uniform",
        Law::kNeither,
@@ -136,13 +136,13 @@ std::vector<Family> Families() {
        [](P p) {
          return Boost(bm::normal_distribution<Real>(p[0], p[1]), 1e3);
        },
-       {"", "loc=100 scale=0.5: float32 float64 "}},
+       {"", "loc=100 scale=0.5: float32 float64"}},
       {"integers",
        Law::kBoth,
        [](P p) { return Linear(p[0] - 1, p[1] - 1 + p[2]); },
-       {"low=3 high=100", "high=3e9: uint32 int64 ",
-        "low=-6e18 high=6e18: int64 ", "low=-128 high=127 endpoint=true: int8 ",
-        "high=0xffffffffffffffff endpoint=true: uint64 "}},
+       {"low=3 high=100", "high=3e9: uint32 int64",
+        "low=-6e18 high=6e18: int64", "low=-128 high=127 endpoint=true: int8 ",
+        "high=0xffffffffffffffff endpoint=true: uint64"}},
       {"bernoulli",
        Law::kBoth,
        [](P p) { return [q = 1 - p[0]](Real) { return q; }; },
@@ -198,7 +198,7 @@ std::vector<Family> Families() {
        Law::kBoth,
        [](P p) { return GammaCdf(p[0], p[1]); },
        {"shape=1e-6", "shape=0.01", "shape=0.9", "shape=1", "shape=2.5 scale=3",
-        "shape=1e4", "shape=1e9", "shape=1e11", "shape=1e24: float64 "}},
+        "shape=1e4", "shape=1e9", "shape=1e11", "shape=1e24: float64"}},
       {"chisquare",
        Law::kBoth,
        [](P p) { return GammaCdf(p[0] / 2, 2); },
@@ -211,11 +211,11 @@ std::vector<Family> Families() {
        {"a=1e-6 b=2e-6", "a=0.5 b=0.5", "a=2 b=5", "a=0.5 b=1e9",
         "a=3e4 b=1e4"}},
       // A deviation is only 250 ULP, so more draws would show the rounding.
-      {"beta", Law::kBoth, LargeBetaCdf, {"a=3e9 b=1e10: float32 "}, 1e7},
+      {"beta", Law::kBoth, LargeBetaCdf, {"a=3e9 b=1e10: float32"}, 1e7},
       {"beta",
        Law::kBoth,
        LargeBetaCdf,
-       {"a=3e9 b=1e10: float64 ", "a=1e20 b=3e20: float64 "}},
+       {"a=3e9 b=1e10: float64", "a=1e20 b=3e20: float64"}},
       // Within 1e-19 of a gamma over b.
       {"beta",
        Law::kBoth,
@@ -232,30 +232,29 @@ std::vector<Family> Families() {
        [](P p) {
          return CountCdf(bm::poisson_distribution<Real>(p[0]), INFINITY);
        },
-       {"lam=1e-4: int32 ", "lam=10", "lam=23.9: int32 ", "lam=24: int32 ",
-        "lam=1000: int32 ", "lam=2e9: int32 ", "lam=1e15: int64 "}},
+       {"lam=1e-4: int32", "lam=10", "lam=23.9: int32", "lam=24: int32",
+        "lam=1000: int32", "lam=2e9: int32", "lam=1e15: int64"}},
       {"binomial",
        Law::kBoth,
        [](P p) {
          return CountCdf(bm::binomial_distribution<Real>(p[0], p[1]), p[0]);
        },
-       {"n=10 p=0.3", "n=47 p=0.5: int32 ", "n=48 p=0.5: int32 ",
-        "n=1000 p=0.9: int32 ", "n=1e15 p=2e-14: int64 ",
-        "n=1e15 p=3e-14: int64 ", "n=9007199254740992 p=0.7: int64 ",
-        "n=9e18 p=1e-4: int64 "}},
+       {"n=10 p=0.3", "n=47 p=0.5: int32", "n=48 p=0.5: int32",
+        "n=1000 p=0.9: int32", "n=1e15 p=2e-14: int64", "n=1e15 p=3e-14: int64",
+        "n=9007199254740992 p=0.7: int64", "n=9e18 p=1e-4: int64"}},
       // Within 1e-17 of a Poisson.
       {"binomial",
        Law::kBoth,
        [](P p) {
          return CountCdf(bm::poisson_distribution<Real>(p[0] * p[1]), INFINITY);
        },
-       {"n=9e18 p=1e-18: int64 ", "n=9e18 p=1e-17: int64 "}},
+       {"n=9e18 p=1e-18: int64", "n=9e18 p=1e-17: int64"}},
       {"bits", Law::kBoth, nullptr, {""}},
       {"bernoulli_bits", Law::kBoth, PackedBitsCdf, {"p=0.3"}},
       {"tensorflow_uniform",
        Law::kNeither,
        [](P p) { return Linear(p[0], p[1]); },
-       {"minval=-2 maxval=6: float32 float64 "}},
+       {"minval=-2 maxval=6: float32 float64"}},
       {"tensorflow_uniform_int",
        Law::kBoth,
        [](P p) { return Linear(p[0] - 1, p[1] - 1); },
@@ -287,22 +286,23 @@ std::vector<Real> ParametersOf(const Case& c) {
 
 std::vector<Law> AllLaws() {
   std::vector<Law> laws;
-  for (const Family& family : Families()) {
+  for (const LawRow& row : LawRows()) {
     for (const Schema* schema : AllDistributions()) {
       const Schema& type = *schema;
       const std::string dtype(NameOf(type.value.dtype));
-      if (type.name != family.name || dtype.find("complex") == 0) continue;
-      for (const std::string& setting : family.settings) {
+      if (type.name != row.name || dtype.find("complex") == 0) continue;
+      for (const std::string& setting : row.settings) {
         const size_t colon = setting.find(':');
         if (colon != std::string::npos &&
-            setting.find(" " + dtype + " ", colon) == std::string::npos) {
+            (setting + " ").find(" " + dtype + " ", colon) ==
+                std::string::npos) {
           continue;
         }
         const Case sampler = MakeCase(type, setting.substr(0, colon));
         laws.push_back({sampler,
-                        family.cdf ? family.cdf(ParametersOf(sampler))
-                                   : WholeRangeCdf(type.value.dtype),
-                        family.tails, family.most_draws});
+                        row.cdf ? row.cdf(ParametersOf(sampler))
+                                : WholeRangeCdf(type.value.dtype),
+                        row.tails, row.most_draws});
       }
     }
   }

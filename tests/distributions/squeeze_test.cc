@@ -32,8 +32,9 @@ bool CheckEdge(const S& sampler, WordOf<S> bits, std::mt19937_64& random) {
   if (!tried.accepted) return false;
   AttemptWords<U, KindOf<S>::kMaxWords> real = {fast.words, 0};
   // The fast try must be right whatever the word that it does not read.
-  if (sampler.fast_words() < sampler.words())
+  if (sampler.fast_words() < sampler.words()) {
     real.words[sampler.words() - 1] = ~Word{0};
+  }
   const auto trial = sampler.Attempt(real);
   EXPECT_TRUE(trial.accepted);
   EXPECT_EQ(trial.value.raw, tried.value.raw);

@@ -8,6 +8,7 @@ BLOCKS = [
     ("guide", "//:docs/guide.md", "cpp"),
     ("guide", "//:docs/guide.md", "cuda"),
     ("api", "//:docs/api.md", "cpp"),
+    ("sampling", "//:docs/sampling.md", "cpp"),
     ("extending", "//:docs/extending.md", "cpp"),
 ]
 

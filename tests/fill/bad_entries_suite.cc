@@ -195,6 +195,48 @@ TEST_P(BadEntries, InRows) {
   }
 }
 
+TEST_P(BadEntries, OfASample) {
+  for (const uint64_t size : {3, 20000}) {
+    const auto rows = Copy(std::vector<float>(4 * size, 1));
+    const View<const float> view = {rows.data(), {4, size}};
+    const auto shares = Copy<float>({1, 1, NAN, 1});
+    const auto counts = Copy<int32_t>({1, -1, 1, 1});
+    const auto marked = ExpectError(Sample<float>{view, 1, 0, shares}, 4,
+                                    "top_p.2. must", "logits or top_p");
+    for (int b = 0; b < 4; ++b) EXPECT_EQ(marked[b] == INT64_MIN, b == 2);
+    ExpectError(Sample<float>{view, 1, counts}, 4, "top_k.1. must",
+                "logits or top_k");
+    EXPECT_EQ(ExpectError(Sample<float>{view, 1, 2, 1, 0, 3, false}, {4, 3},
+                          "has 2 left", "logits")[2],
+              INT64_MIN);
+    for (const float bad : {NAN, INFINITY}) {
+      rows[2 * size - 1] = bad;
+      for (const auto& op :
+           {Sample<float>{view}, Sample<float>{view, 0},
+            Sample<float>{view, 1, 2}, Sample<float>{view, 1, 0, 0.9}}) {
+        EXPECT_EQ(ExpectError(op, 4, "logits.1. must be", "logits")[1],
+                  INT64_MIN);
+      }
+    }
+    std::fill_n(&rows[size], size, -INFINITY);
+    ExpectError(Sample<float>{view}, 4, "logits.1. must be", "logits");
+    ExpectError(Sample<float>{view, 1, 2}, 4, "logits.1. must be", "logits");
+  }
+}
+
+TEST_P(BadEntries, OfAWeightedPermutation) {
+  const auto weights = Copy<float>({1, 0, 2, 0});
+  const auto memory = Make<char>(WeightedPermutationBytes(4));
+  const WeightedPermutation<float> op = {weights,
+                                         {memory.data(), memory.size()}};
+  EXPECT_EQ(
+      ExpectError(op, 3, "3 of the 2 weights that are above 0", "weights")[2],
+      INT64_MIN);
+  weights[1] = -1;
+  EXPECT_EQ(ExpectError(op, 1, "weights must be finite", "weights")[0],
+            INT64_MIN);
+}
+
 TEST_P(BadEntries, InAnIndexList) {
   const auto indices = Copy<int32_t>({0, 9, -1});
   const auto values = ExpectError(Normal<float>{}, 3000, "indices.1. is 9",

@@ -109,5 +109,35 @@ TEST(CpuApi, RefusesBadOptions) {
       "which this CPU lacks");
 }
 
+TEST(States, AreSeededAndFoldedInAsArrays) {
+  const std::vector<int32_t> numbers = {7, -1, 0};
+  std::vector<State> states(3);
+  std::vector<State> children(3);
+  cpu::Seed(numbers, {states.data(), 3});
+  cpu::FoldIn({states.data(), 1}, numbers, {children.data(), 3});
+  cpu::FoldIn({states.data(), 3}, numbers, {states.data(), 3});
+  for (int i = 0; i < 3; ++i) {
+    EXPECT_EQ(children[i], FoldIn(State::FromSeed(7), numbers[i]));
+    EXPECT_EQ(states[i], FoldIn(State::FromSeed(numbers[i]), numbers[i]));
+  }
+  EXPECT_REFUSED(cpu::FoldIn({states.data(), 2}, numbers, {children.data(), 3}),
+                 "2 parents for 3");
+  EXPECT_REFUSED(cpu::FoldIn({states.data(), 1}, numbers, {states.data(), 3}),
+                 "overlaps parents");
+  EXPECT_REFUSED(cpu::Seed(numbers, {states.data(), 2}), "3 seeds for 2");
+}
+
+TEST(Tables, AreBuiltInTheCallersMemory) {
+  const std::vector<float> weights = {1, 0, 3};
+  const auto row = Categorical<float>::FromWeights(weights);
+  std::vector<uint64_t> memory(CategoricalTableBytes(3) / 8);
+  std::vector<int64_t> picks(100);
+  cpu::FillAt(cpu::BuildTable(row, {memory.data(), 8 * memory.size()}), State{},
+              picks);
+  for (size_t i = 0; i < 100; ++i) {
+    EXPECT_EQ(picks[i], CategoryFromWeightsAt(weights.data(), 3, {}, i));
+  }
+}
+
 }  // namespace
 }  // namespace philox::test

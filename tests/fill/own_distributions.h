@@ -35,7 +35,6 @@ struct LargerBelow {
     visit("limit", limit, Limits<uint32_t>{1u << 31, ~0u, "at least 2^31"});
   }
 
-  PHILOX_FORCE_INLINE int words() const { return 2; }
   template <typename U>
   PHILOX_FORCE_INLINE Trial<U> Attempt(const AttemptWords<U, 2>& w) const {
     const U larger = Select(w[0] < w[1], w[1], w[0]);

@@ -62,7 +62,7 @@ void ExpectRefusals(const Backend& memory, const Runner& run) {
   EXPECT_REFUSED(call({&x[12], 4, 0}, workspace), "best.* overlaps itself");
   EXPECT_REFUSED(call({&x[11], 4}, workspace), "out .*overlaps best");
   EXPECT_REFUSED(call({&x[4], 4}, workspace), "best .*overlaps scores");
-  EXPECT_REFUSED(call(best, {}), "needs a workspace of 8 bytes, but has 0");
+  EXPECT_REFUSED(call(best, {}), "needs a workspace of 4 bytes, but has 0");
   EXPECT_REFUSED(call(best, {&x[17], 8}), "workspace .*not aligned to 16");
   EXPECT_REFUSED(call(best, {&x[12], 8}), "workspace .*overlaps best");
   EXPECT_REFUSED(call(best, {&x[8], 8}), "out .*overlaps workspace");

@@ -36,7 +36,7 @@ inline constexpr int kScores = 0;
 inline constexpr int kBest = 1;
 
 // The workspace counts the draws that were made.
-using DrawCount = unsigned long long;
+using DrawCount = uint32_t;
 
 inline const Schema& RandomArgmaxSchema() {
   static const auto& schemas =

@@ -4,10 +4,13 @@
 #include "philox/kernels/cpu/internal/run_on_cpu.h"
 #include "tests/fill/random_argmax.h"
 
-namespace philox::test {
+namespace philox::internal {
 namespace {
 
-using namespace internal;
+using test::Backends;
+using test::Candidate;
+using test::DrawCount;
+using test::ExpectRandomArgmax;
 
 struct Worker {
   Worker(const RowLayout& rows, const StateInput& claimed)
@@ -30,7 +33,7 @@ struct Worker {
 };
 
 void RunRandomArgmax(const Request& request, const CpuCall& call) {
-  RowPlan plan = PlanRows(request, SharedRows::kTogether);
+  RowPlan plan = PlanRows(request, SharedRows::kTogether, sizeof(DrawCount));
   std::vector<State> storage;
   const StateInput state = Claim(plan, request.state, call, storage);
   if (plan.out.size == 0) return;
@@ -46,4 +49,4 @@ TEST(RowSkeleton, GivesEachDrawItsRowItsOutputsAndTheWorkspace) {
 }
 
 }  // namespace
-}  // namespace philox::test
+}  // namespace philox::internal

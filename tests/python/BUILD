@@ -5,9 +5,11 @@ python_test(
     args = ["-m pytest"],
     data = glob(["*.py"]) + [
         "//:docs/python.md",
+        "//:docs/sampling.md",
         "//:docs/stream.md",
         "//:pyproject.toml",
         "//conformance:digests.txt",
+        "//examples:generate_text.py",
         "//philox:headers",
         "//tests/data",
     ],

@@ -71,6 +71,15 @@ def draw(state, name, dtype, settings):
             rows = {key: row(key, settings["rows"])}
             rows["temperature"] = float(settings.get("temperature", 1))
             return philox.categorical(state, **rows, size=VALUES_PER_STATE, **marking)
+        case "sample":
+            names = settings.keys() - {"logits", "rows", "repeat"}
+            values = {key: parse(settings[key]) for key in names}
+            size = -(-VALUES_PER_STATE // values.get("num_samples", 1))
+            return philox.sample(state, row("logits", settings["rows"]), size, **values, **marking)
+        case "weighted_permutation":
+            weights = row("weights", settings["rows"])
+            size = min(len(weights), VALUES_PER_STATE)
+            return philox.weighted_permutation(state, weights, size, **marking)
     values = DEFAULTS.get(name, {}) | {key: parse(text) for key, text in settings.items()}
     if name.startswith("tensorflow_"):
         # The public functions take TensorFlow's seeds, and cannot start at any state.

@@ -64,7 +64,7 @@ BAD_VALUES = {
     "choice(s, [])": "a must have at least one item",
     "normal(s, size=2**63)": "size .* is more than any memory",
     "uniform(s, 0, 1e39, dtype='float32')": "high is 1e.39, which is too large",
-    "choice(s, 2, replace=False, p=[0.5, 0.5])": "p needs replace",
+    "choice(s, 2, 2, replace=False, p=[1, 0])": "choice: cannot take 2 of the 1 weights",
     "dropout(s, x, 1.5, out=x)": "p must be from 0 to 1",
     "seed(-1)": "seed must be from 0",
     "seed(2**64)": "seed must be from 0",

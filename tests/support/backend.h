@@ -43,7 +43,8 @@ class Backend {
     if constexpr (std::is_same_v<What, Arguments>) {
       Run({what, state, out, where}, on_invalid);
     } else {
-      Run({ArgumentsOf(what), state, out, where}, on_invalid);
+      Run({ArgumentsOf(what), state, out, where, internal::WorkspaceOf(what)},
+          on_invalid);
     }
   }
 };

@@ -54,5 +54,6 @@ for compiler in g++ clang++; do
   explains 'using Kind = Direct<uint32_t, variates::Uniform>;' 'A direct sampler needs'
   explains 'using Kind = Retrying<uint32_t, 1>;' 'A retrying sampler needs'
   explains 'using Kind = Retrying<uint32_t, 1, FirstTry::kFast>;' 'FirstTry::kFast needs'
+  explains 'template <typename R> Own Prepare(const R&);' 'Prepare must be const'
   explains 'Own Prepare() const;' 'Prepare must take'
 done

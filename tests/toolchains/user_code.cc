@@ -34,8 +34,9 @@ void Run(const void* erased, const State& state, uint32_t count, void* values,
 #ifdef __CUDACC__
   Elements<<<count, 1>>>(distribution, state, values, sums);
 #else
-  for (uint32_t i = 0; i < count; ++i)
+  for (uint32_t i = 0; i < count; ++i) {
     Element(distribution, state, i, values, sums);
+  }
 #endif
 }
 

@@ -167,8 +167,9 @@ void Check(const Arguments& arguments, const CheckedArrays& arrays,
            EntryCheck simd, int threads) {
   EntryOrder order;
   for (int p = 0; p < kMaxParameters; ++p) {
-    if (arrays[p].type.size != 0)
+    if (arrays[p].type.size != 0) {
       order.Add(p, RegionToCheck(arguments, arrays[p]));
+    }
   }
   const uint64_t entries = order.Cut(kCheckedEntries);
   if (entries == 0) return;
@@ -259,8 +260,9 @@ std::vector<size_t> ReplaceBadEntries(const Schema& schema,
         static_cast<char*>(const_cast<void*>(entries.arrays[p]));
     if (array == nullptr) continue;
     const size_t size = arrays[p].type.size;
-    for (const size_t i : bad)
+    for (const size_t i : bad) {
       std::memmove(array + i * size, array + good * size, size);
+    }
   }
   return bad;
 }

@@ -39,8 +39,9 @@ uint32_t FirstRowWithNoneAbove(RealOf<T> lowest, LastDimension row,
   for (uint32_t i = 0; i < count; ++i) {
     const T* entry = AsPointer<T>(first + i * step);
     uint64_t left = row.size;
-    for (; left != 0 && !(static_cast<RealOf<T>>(*entry) > lowest); --left)
+    for (; left != 0 && !(static_cast<RealOf<T>>(*entry) > lowest); --left) {
       entry += row.stride;
+    }
     if (left == 0) return i;
   }
   return count;

@@ -36,7 +36,8 @@ void GatherRows(Cursor from, uint64_t to, uint32_t count) {
     } else {
       CopyEach<kSize>(from.address, from.step, to, kSize, some);
     }
-    if ((count -= some) == 0) return;
+    count -= some;
+    if (count == 0) return;
     to += some * kSize;
     from.address += some * from.step + from.jump;
     from.left_in_row = from.row_size;

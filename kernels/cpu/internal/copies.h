@@ -25,7 +25,7 @@ const void* DenseEntries(const Layout& layout, const FillPosition& at, int p,
 void GatherEntries(const Layout& layout, const FillPosition& at, int p,
                    size_t size, uint32_t count, void* to);
 
-// That of a user's own class is all zeros.
+// Writes the marker of `type`, which for a user's own class is all zeros.
 void StoreMarker(const ElementType& type, void* out);
 
 }  // namespace philox::internal

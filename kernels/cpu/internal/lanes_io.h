@@ -22,6 +22,24 @@ PHILOX_FORCE_INLINE auto ToArray(const math::Lanes<T, Isa>& x) {
   return lanes;
 }
 
+// 0, 1, 2 and so on.
+template <typename T, typename Isa>
+PHILOX_FORCE_INLINE math::Lanes<T, Isa> CountingLanes() {
+  Array<T, Isa::template kLanes<T>> numbers;
+  for (int i = 0; i < numbers.size(); ++i) numbers[i] = i;
+  return LoadBits<T, Isa>(numbers.elements);
+}
+
+// Bit i is lane i of `mask`.
+template <typename Isa, typename Mask>
+PHILOX_FORCE_INLINE uint64_t BitsOf(const Mask& mask) {
+  if constexpr (kIsSame<Isa, math::ScalarIsa>) {
+    return mask ? 1 : 0;
+  } else {
+    return Isa::ToBits(mask);
+  }
+}
+
 }  // namespace philox::internal
 
 #endif  // PHILOX_KERNELS_CPU_INTERNAL_LANES_IO_H_

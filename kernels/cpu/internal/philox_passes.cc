@@ -132,8 +132,9 @@ HWY_FLATTEN inline void Consecutive(const State& state, uint32_t blocks,
                                     void* out, const char* next) {
   static constexpr auto kFirstCounters = [] {
     Array<Block, kWideBlocks> counters = {};
-    for (uint32_t i = 0; i < kWideBlocks; ++i)
+    for (uint32_t i = 0; i < kWideBlocks; ++i) {
       counters.elements[i].elements[0] = i;
+    }
     return counters;
   }();
   const Block counter = ToBlock(state.counter);
@@ -142,8 +143,9 @@ HWY_FLATTEN inline void Consecutive(const State& state, uint32_t blocks,
                   WideWords::Of(counter[3])};
   const auto in_turn = [&](size_t i) HWY_ATTR {
     PHILOX_UNROLL
-    for (size_t j = 0; j < kWideBlocks; j += 4)
+    for (size_t j = 0; j < kWideBlocks; j += 4) {
       hwy::Prefetch(next + (i + j) * sizeof(Block));
+    }
     const WideBlocks these = x;
     x[0] = x[0] + kWideBlocks;
     return these;
@@ -155,8 +157,9 @@ HWY_FLATTEN inline void Gathered(const Block* counters, const TileKeys& keys,
                                  uint64_t t, uint32_t blocks, Block* out) {
   const auto load = [counters](size_t i)
                         HWY_ATTR { return LoadBlocks(counters + i); };
-  if (keys.each == nullptr)
+  if (keys.each == nullptr) {
     return RunWithKey(blocks, load, keys.shared + t, out);
+  }
   const auto own_keys = [each = keys.each, t](size_t i) HWY_ATTR {
     const Tag<uint64_t> wide;
     const auto sum =

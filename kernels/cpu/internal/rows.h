@@ -26,13 +26,14 @@ void RunRows(const RowLayout& layout, uint64_t cost, const CpuCall& call,
         const uint64_t parts = layout.items_per_row;
         uint64_t part = begin % parts;
         uint64_t left = end - begin;
-        layout.loops.ForEach(layout.origin, begin / parts,
-                             (end - 1) / parts + 1, layout.draw_rank,
-                             layout.loops.rank, [&](const RowPosition& at) {
-                               for (; part < parts && left != 0; ++part, --left)
-                                 worker->Add(layout.PartOf(at, part));
-                               part = 0;
-                             });
+        layout.loops.ForEach(
+            layout.origin, begin / parts, (end - 1) / parts + 1,
+            layout.draw_rank, layout.loops.rank, [&](const RowPosition& at) {
+              for (; part < parts && left != 0; ++part, --left) {
+                worker->Add(layout.PartOf(at, part));
+              }
+              part = 0;
+            });
         worker->Finish();
       });
 }

@@ -22,8 +22,9 @@ void RunOnCpu(const Request& request, const cpu::Options& options,
   const DefaultFloatMode mode;
   const CpuCall call = CpuCall::For(options);
   const Schema& schema = request.arguments.schema();
-  if (request.state.on_device)
+  if (request.state.on_device) {
     Refuse("state is on a GPU, but the call is on the CPU");
+  }
   if (schema.module < 0 && own == nullptr) {
     Refuse(schema.name, " is not in the registry; pass it to cpu::Fill");
   }

@@ -118,8 +118,9 @@ auto VisitCompiled([[maybe_unused]] cpu::InstructionSet set,
   if (set == cpu::InstructionSet::kAvx2) return visit(N_AVX2::Compiled{});
 #endif
 #if PHILOX_ON_NEON
-  if (set == cpu::InstructionSet::kNeon)
+  if (set == cpu::InstructionSet::kNeon) {
     return visit(HWY_NAMESPACE::Compiled{});
+  }
 #endif
   return visit(CompiledWithoutSimd{});
 }

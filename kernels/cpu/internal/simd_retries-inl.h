@@ -60,7 +60,7 @@ inline void PackSome(const void* words, const uint16_t* slots, size_t to,
 // The chains of a tile's slots; see AttemptWords.
 struct TileChains {
   const Tile& tile;
-  const void* const* entries;  // Of every slot, for entries 0 to known - 1.
+  const void* const* entries;  // Of every slot, for words 0 to known - 1.
   uint64_t known;
 
   // Packs entries [first, end) of `count` slots, so that retries fill whole
@@ -84,8 +84,9 @@ struct TileChains {
         retry_slots[i] = i * kK + some[i] % kK;
       }
       for (uint64_t t = first; t < end; ++t) {
-        if (t >= known)
+        if (t >= known) {
           tile.passes.gathered(own, retry_keys, t, kTileAlignment, retry);
+        }
         PackSome<Word>(t < known ? entries[t] : retry,
                        t < known ? some : retry_slots, done, packed[t - first]);
       }
@@ -125,7 +126,7 @@ template <typename D>
 void RetryUntilAccepted(const SamplerOf<D>& sampler, const TileChains& chains,
                         uint16_t* slots, size_t count, typename D::Value* out) {
   using S = SamplerOf<D>;
-  const uint64_t needed = sampler.words();
+  const uint64_t needed = CountWords(sampler);
   struct Buffers {
     HWY_ALIGN WordOf<S> packed[KindOf<S>::kMaxWords][kRetriedSlots];
     typename D::Value values[kRetriedSlots];

@@ -27,7 +27,7 @@ constexpr uint32_t AlignTile(uint32_t blocks) {
   return (blocks + kTileAlignment - 1) / kTileAlignment * kTileAlignment;
 }
 
-// ToBlock, as two stores where that takes four.
+// Sets `block` to ToBlock(value), with two 64-bit stores instead of four of 32.
 inline void StoreAsBlock(Uint128 value, Block& block) {
   block = __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? BitCast<Block>(value)
                                                     : ToBlock(value);
@@ -86,8 +86,8 @@ struct Tile {
 // Turns a tile's words into values. `out` is aligned to a value.
 using TileSampler = void (*)(const void* sampler, const Tile& tile, void* out);
 
-// That of raw bits. A fill that sees it lets Philox write straight to the
-// output.
+// The TileSampler for raw bits. A fill that sees it lets Philox write straight
+// to the output.
 void CopyWords(const void* sampler, const Tile& tile, void* out);
 
 // What a TileSampler for parameter arrays takes in place of a sampler.

@@ -115,8 +115,9 @@ class TileFiller {
   }
 
   void Sample(const Tile& tile, char* values) {
-    if (!layout_.has_arrays)
+    if (!layout_.has_arrays) {
       return work_.sample_tile(work_.sampler, tile, values);
+    }
     const size_t slots = size_t{tile.blocks} * k();
     if (work_.entry_check == nullptr || work_.entry_check(entries_, slots)) {
       return work_.sample_tile(&entries_, tile, values);
@@ -124,8 +125,9 @@ class TileFiller {
     const Schema& schema = *fill_.plan.schema;
     const std::vector<size_t> bad = ReplaceBadEntries(schema, entries_, slots);
     if (bad.size() != slots) work_.sample_tile(&entries_, tile, values);
-    for (const size_t slot : bad)
+    for (const size_t slot : bad) {
       StoreMarker(schema.value, values + slot * value_size_);
+    }
   }
 
   void FillAlone(const PlacedPiece& piece, const State& first,

@@ -34,6 +34,9 @@ inline constexpr uint32_t kCheckedEntries = 1024;
 // A thread takes some 10 microseconds to wake; this many blocks take 25.
 inline constexpr uint64_t kBlocksPerThread = 1 << 14;
 
+// So many draws from one row of a categorical repay the building of a table.
+inline constexpr uint64_t kLeastDrawsForTable = 512;
+
 // Registers that hold one Lanes value. Their instructions are independent, and
 // so hide each other's latency. AVX2 has half as many registers as the others.
 constexpr int RegistersPerValue(bool avx2) { return avx2 ? 2 : 4; }

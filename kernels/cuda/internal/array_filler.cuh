@@ -45,7 +45,8 @@ struct ArrayFiller : FillerBase<D> {
   static constexpr int kPacketBlocks = 1;
   static constexpr bool kReadsArrays = true;
   static constexpr int kUnroll = 1;
-  static constexpr int kBlocksPerSm = BestBlocksPerSm<D>(/*with_arrays=*/true);
+  static constexpr int kThreadBlocksPerSm =
+      BestThreadBlocksPerSm<D>(/*with_arrays=*/true);
   D scalars;
 
   __device__ __forceinline__ Array<D, kK> Read(const WarpTile& tile,
@@ -59,8 +60,9 @@ struct ArrayFiller : FillerBase<D> {
         const auto entries =
             BitCast<Array<T, kK>>(tile.template Load<T, kK>(p, block));
 #pragma unroll
-        for (int i = 0; i < kK; ++i)
+        for (int i = 0; i < kK; ++i) {
           SameMember(each[0], member, each[i]) = entries[i];
+        }
       }
       ++p;
     };
@@ -95,9 +97,9 @@ struct ArrayFiller : FillerBase<D> {
   template <bool /*kKnownToFail*/>
   __device__ __forceinline__ Value Redo(const Source& source,
                                         const WarpTile& tile,
-                                        uint32_t slot) const {
-    return SampleSlotIfValid(WithEntries(scalars, tile.layout, tile.at, slot),
-                             source, slot % kK);
+                                        uint32_t offset) const {
+    return SampleSlotIfValid(WithEntries(scalars, tile.layout, tile.at, offset),
+                             source, offset % kK);
   }
 };
 

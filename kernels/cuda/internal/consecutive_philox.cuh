@@ -29,13 +29,26 @@ class ConsecutivePhilox {
       keys_[0][round] = Low(key) + round * kKeyStep0;
       keys_[1][round] = High(key) + round * kKeyStep1;
     }
-    // What rounds 0 and 1 XOR in beside their keys is folded into the keys.
+    // A round multiplies words 0 and 2. Word 2 is the same for every block, so
+    // `q`, its product in round 0, is too; and so is `p`, the product of word 0
+    // in round 1. Each half of those is XORed with some key later, so it is
+    // folded into that key now. So is word 3 of the counter.
     const auto q = MulWide(first[2], kMultiplier1);
     const auto p = MulWide(q.high ^ first[1] ^ keys_[0][0], kMultiplier0);
     keys_[1][0] = KeepInRegister(keys_[1][0] ^ first[3]);
     keys_[0][1] = KeepInRegister(keys_[0][1] ^ q.low);
     keys_[1][1] = KeepInRegister(keys_[1][1] ^ p.high);
     keys_[1][2] = KeepInRegister(keys_[1][2] ^ p.low);
+  }
+
+  // For a loop in which the compiler would otherwise work out the round keys
+  // each time.
+  __device__ __forceinline__ void KeepKeys() {
+#pragma unroll
+    for (int round = 3; round < 10; ++round) {
+      keys_[0][round] = KeepInRegister(keys_[0][round]);
+      keys_[1][round] = KeepInRegister(keys_[1][round]);
+    }
   }
 
   // How many blocks there are before the lowest word wraps, up to `most`.
@@ -45,8 +58,9 @@ class ConsecutivePhilox {
 
   __device__ void Advance(uint32_t blocks) { start_ += blocks; }
 
-  // The first product of block `offset`. It grows by kStep with each block.
-  static constexpr uint64_t kStep = kMultiplier0;
+  // The first product of block `offset`. It grows by kProductPerBlock with each
+  // block.
+  static constexpr uint64_t kProductPerBlock = kMultiplier0;
   __device__ __forceinline__ uint64_t ProductAt(uint32_t offset) const {
     const auto p = MulWide(start_ + offset, kMultiplier0);
     return Join(p.low, p.high);
@@ -54,6 +68,7 @@ class ConsecutivePhilox {
 
   __device__ __forceinline__ Block From(uint64_t product) const {
     const auto q = MulWide(High(product) ^ keys_[1][0], kMultiplier1);
+    // The input of round 2. Its word 3 would be p.low, which is in the key.
     Block x = {q.high ^ keys_[0][1], q.low, Low(product) ^ keys_[1][1], 0};
 #pragma unroll
     for (int round = 2; round < 10; ++round) {

@@ -47,11 +47,13 @@ void LaunchScalarRuns(const ScalarFiller<D>& filler, const DeviceFill& fill,
   using Double = math::Exact<double>;
   if constexpr (kIsSame<S, CountSampler<Double, false>> ||
                 kIsSame<S, CountSampler<Double, true>>) {
-    if (filler.sampler.WalksFromZero())
+    if (filler.sampler.WalksFromZero()) {
       return LaunchRuns(TableFiller<D>{filler}, fill, grid, on);
+    }
   } else if constexpr (kIsSame<S, TruncatedNormalSampler<math::Exact<float>>>) {
-    if (filler.sampler.inverts)
+    if (filler.sampler.inverts) {
       return LaunchRuns(InversionFiller<D>{filler}, fill, grid, on);
+    }
   }
   if constexpr (kIsSame<S, BernoulliSampler<Double>>) {
     LaunchRuns(BernoulliFiller<D>{filler}, fill, grid, on);
@@ -122,8 +124,9 @@ void FillOnCuda(const Request& request, const cuda::Options& options) {
   const void* const scalars = request.arguments.scalars();
   FillKernels kernels = Kernels::ForScalars(scalars);
   if constexpr (kHasParameters<D>) {
-    if (plan.layout.has_arrays)
+    if (plan.layout.has_arrays) {
       kernels = Kernels::ForArrays(scalars, plan.in_place);
+    }
   }
   if constexpr (kRegistered) kernels.flat = Kernels::Flat;
   kernels.are_the_librarys = kRegistered;

@@ -72,10 +72,12 @@ void ShareOutAxis(uint64_t work, DeviceFill& fill) {
     if (fill.state.batch && axis->step.entry != 0) continue;
     // The pieces of a run differ in length, which makes a loop over them
     // slower.
-    if (axis->step.in_run != 0 && chosen != nullptr && chosen->extent >= work)
+    if (axis->step.in_run != 0 && chosen != nullptr && chosen->extent >= work) {
       continue;
-    if (chosen == nullptr || axis->extent >= std::min(chosen->extent, work))
+    }
+    if (chosen == nullptr || axis->extent >= std::min(chosen->extent, work)) {
       chosen = axis;
+    }
   }
   if (chosen == nullptr) return;
 

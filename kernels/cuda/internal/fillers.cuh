@@ -1,9 +1,12 @@
 // A filler makes the values of the run kernel's blocks. It has:
 //
+//   SetUp()               prepares the thread block, before any tile
 //   Read(tile, block)     loads the block's inputs, a step before they are used
 //   Try(source, inputs)   gives its values, in any type of their size, and says
 //                         which slots failed
-//   Redo(source, tile, slot)   finishes such a slot later, if kDefers
+//   Redo<kKnownToFail>(source, tile, offset)
+//                         makes one slot anew, if kDefers. Slots near a failed
+//                         one may be redone too, and must get the same values
 //
 // and the constants of FillerBase, which it may replace.
 
@@ -22,7 +25,7 @@
 
 namespace philox::internal {
 
-// What a warp fills in one go. Its slots are counted from the start of its
+// What a warp fills in one go. An offset counts slots from the start of its
 // first block, and its blocks from that one.
 struct WarpTile {
   const Layout& layout;
@@ -30,8 +33,8 @@ struct WarpTile {
   FillPosition at;  // Of slot 0, which may be before its first element.
   Piece piece;
 
-  __device__ __forceinline__ bool Holds(uint32_t slot) const {
-    return slot - piece.skip < piece.count;
+  __device__ __forceinline__ bool Holds(uint32_t offset) const {
+    return offset - piece.skip < piece.count;
   }
 
   // The entries of array `p` for a block, or for the last if it is past the
@@ -39,6 +42,7 @@ struct WarpTile {
   template <typename T, int kK>
   __device__ __forceinline__ Entries<T, kK> Load(int p, uint32_t block) const {
     const uint32_t end = piece.skip + piece.count;
+    // A shortcut for the usual case, whose test hardly changes within a tile.
     const bool dense = layout.run.step.arrays[p] == sizeof(T) &&
                        layout.jumps.bytes[p] == 0 &&
                        at.arrays[p] % alignof(Entries<T, kK>) == 0;
@@ -72,12 +76,15 @@ struct FillerBase {
   static constexpr int kK = kValuesPerBlock<D>;
   // The blocks that a lane makes and stores in one step.
   static constexpr int kPacketBlocks = BlocksForWideStore(kK * sizeof(Value));
+  // Whether Try may fail, which leaves slots for Redo at the tile's end.
   static constexpr bool kDefers = kIsRetrying<D>;
-  // If so, a failure is noted for a whole packet, which is cheaper to track.
+  // If failures are rare, one bit covers a whole packet, which is cheaper to
+  // track.
   static constexpr bool kFailsRarely = false;
   static constexpr bool kReadsArrays = false;
   static constexpr int kUnroll = BestUnroll<D>();
-  static constexpr int kBlocksPerSm = BestBlocksPerSm<D>(/*with_arrays=*/false);
+  static constexpr int kThreadBlocksPerSm =
+      BestThreadBlocksPerSm<D>(/*with_arrays=*/false);
 
   // Every thread of the thread block calls this first.
   __device__ void SetUp() const {}
@@ -97,8 +104,9 @@ __device__ __forceinline__ Tried<BlockValues<D>> TrySlots(
     if (t != 0 && t >= CountFirstTryWords(sampler)) break;
     const Block words = t == 0 ? source.words : source.Retry(t);
 #pragma unroll
-    for (int i = 0; i < kK; ++i)
+    for (int i = 0; i < kK; ++i) {
       w.words[t].raw[i] = SlotOf<WordOf<S>>(words, i);
+    }
   }
   const auto trial = sampler.Attempt(w);
   Tried<BlockValues<D>> tried;
@@ -118,7 +126,8 @@ struct ScalarFiller : FillerBase<D> {
   __device__ __forceinline__ auto Try(const Source& source,
                                       NoInputs /*none*/) const {
     if constexpr (kIsBitsSampler<SamplerOf<D>>) {
-      // Or nvcc takes the bytes apart and puts them together again.
+      // The block stays whole; otherwise nvcc splits it into bytes and rejoins
+      // them.
       return Tried<Block>{source.words};
     } else if constexpr (kIsRetrying<D>) {
       return TrySlots<D>(sampler, source);
@@ -131,13 +140,13 @@ struct ScalarFiller : FillerBase<D> {
   template <bool kKnownToFail>
   __device__ __forceinline__ auto Redo(const Source& source,
                                        const WarpTile& /*tile*/,
-                                       uint32_t slot) const {
-    const int own = static_cast<int>(slot % kValuesPerBlock<D>);
+                                       uint32_t offset) const {
+    const int slot = static_cast<int>(offset % kValuesPerBlock<D>);
     if constexpr (kKnownToFail && !KindOf<SamplerOf<D>>::kHasFastTry) {
       return RetryRejected<typename D::Value>(sampler, source.words,
-                                              source.state.key, own);
+                                              source.state.key, slot);
     } else {
-      return SampleSlot<D>(sampler, source, own);
+      return SampleSlot<D>(sampler, source, slot);
     }
   }
 };

@@ -36,7 +36,7 @@ struct FlatSampler {
 };
 
 template <typename D>
-__global__ void __launch_bounds__(kGeneralThreads, kFlatBlocksPerSm)
+__global__ void __launch_bounds__(kGeneralThreads, kFlatThreadBlocksPerSm)
     FlatKernel(const __grid_constant__ FlatSampler<D> own,
                const FlatFill fill) {
   const SamplerOf<D>& sampler = own.sampler;
@@ -57,6 +57,7 @@ __global__ void __launch_bounds__(kGeneralThreads, kFlatBlocksPerSm)
     const Source source = Source::At(state, piece.block);
     const uint64_t out =
         fill.out + uint64_t{i * kK + skip - fill.piece.skip} * sizeof(Value);
+    // A retrying sampler is too large to compile once for each slot.
     if constexpr (kIsRetrying<D>) {
       Slots<D> slots(source);
 #pragma unroll 1

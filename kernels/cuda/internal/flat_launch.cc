@@ -40,8 +40,9 @@ bool LaunchFlat(const FillPlan& plan, const StateInput& state,
           [&] { launch(std::min(grid, kPortableCluster), true); })) {
     return true;
   }
-  return launch(std::min(grid, 2 * kFlatBlocksPerSm * device.multiprocessors),
-                false);
+  return launch(
+      std::min(grid, 2 * kFlatThreadBlocksPerSm * device.multiprocessors),
+      false);
 }
 
 }  // namespace philox::internal

@@ -61,7 +61,8 @@ __device__ inline void AdvanceIfAlone(const DeviceFill& fill) {
 }
 
 template <typename D>
-__global__ void __launch_bounds__(kGeneralThreads, BestGeneralBlocksPerSm<D>())
+__global__ void __launch_bounds__(kGeneralThreads,
+                                  BestGeneralThreadBlocksPerSm<D>())
     GeneralKernel(const __grid_constant__ SamplerOf<D> sampler,
                   const __grid_constant__ D distribution,
                   const __grid_constant__ DeviceFill fill) {

@@ -44,7 +44,7 @@ uint64_t* MapStatusWord() {
 }
 
 // The op's name, then those of its arrays; null where there is none.
-using Names = std::array<const char*, kMaxArguments + 2>;
+using Names = std::array<const char*, kMaxArrays + 2>;
 
 // Messages are kept for good, since a graph can send one at any time.
 const char* MessageFor(const Names& names) {
@@ -56,6 +56,7 @@ const char* MessageFor(const Names& names) {
     if (names[i] == nullptr) continue;
     arrays.append(arrays.empty() ? "" : " or ").append(names[i]);
   }
+  if (arrays.empty()) arrays = "its workspace";
   message = names[0] +
             (": an earlier call on a GPU found a bad entry in " + arrays) +
             ", and gave its element the marker; the same call on the CPU says "

@@ -20,6 +20,37 @@ __device__ __forceinline__ T ShuffleWords(T value, const Shuffle& shuffle) {
   return BitCast<T>(words);
 }
 
+// Over a whole warp, with one instruction where there is one.
+__device__ __forceinline__ uint32_t WarpMax(uint32_t x) {
+#if __CUDA_ARCH__ >= 800
+  return __reduce_max_sync(~0u, x);
+#else
+  for (int apart = 16; apart != 0; apart /= 2) {
+    x = max(x, __shfl_xor_sync(~0u, x, apart));
+  }
+  return x;
+#endif
+}
+__device__ __forceinline__ uint64_t WarpMax(uint64_t x) {
+  const uint32_t high = WarpMax(High(x));
+  return Join(WarpMax(High(x) == high ? Low(x) : 0), high);
+}
+__device__ __forceinline__ uint64_t WarpSum(uint64_t x) {
+#if __CUDA_ARCH__ >= 800
+  // In three parts, whose sums fit in 32 bits.
+  const auto part = [x](int shift) {
+    return uint64_t{__reduce_add_sync(~0u, Low(x >> shift) & 0x3FFFFF)}
+           << shift;
+  };
+  return part(0) + part(22) + part(44);
+#else
+  for (int apart = 16; apart != 0; apart /= 2) {
+    x += __shfl_xor_sync(~0u, x, apart);
+  }
+  return x;
+#endif
+}
+
 // The sums of a value over the threads before this one, and over all.
 struct Prefix {
   uint64_t before;
@@ -65,10 +96,18 @@ class LaneGroup {
 class BlockGroup {
  public:
   __device__ explicit BlockGroup(uint32_t blocks) : blocks_(blocks) {
-    // No thread block may write to another's shared memory until that one has
-    // started. Each says so now, and the first exchange waits for them all.
+    // No thread block may write to another's mailbox until that one has cleared
+    // it. Each says so now, and the first exchange waits for them all.
 #if __CUDA_ARCH__ >= 900
-    if (blocks > 1) __cluster_barrier_arrive_relaxed();
+    if (blocks == 1) return;
+    if (threadIdx.x < kWarpSize) {
+      for (uint32_t i = threadIdx.x; i < kMailboxWords; i += kWarpSize) {
+        Mailbox()[i] = 0;
+      }
+      __cluster_barrier_arrive();
+    } else {
+      __cluster_barrier_arrive_relaxed();
+    }
 #endif
   }
 
@@ -95,11 +134,55 @@ class BlockGroup {
   template <typename T, typename Combine>
   __device__ __forceinline__ T Reduce(T value, const Combine& combine) {
     value = LaneGroup().Reduce(value, combine);
-    if (warps() > 1)
+    if (warps() > 1) {
       value = LaneGroup(warps()).Reduce(OfEachWarp(value), combine);
-    if (blocks_ > 1)
+    }
+    if (blocks_ > 1) {
       value = LaneGroup(blocks_).Reduce(OfEachBlock(value), combine);
+    }
     return value;
+  }
+
+  // The same from `over_warp`, which combines a whole warp's values, as WarpMax
+  // does. A value of all zeros must change nothing. With `in_block`, each
+  // thread block is alone.
+  template <typename T, typename OverWarp>
+  __device__ __forceinline__ T ReduceByWarps(T value, const OverWarp& over_warp,
+                                             bool in_block = false) {
+    const auto of_first = [&](uint32_t lanes, T each) {
+      return over_warp(threadIdx.x % kWarpSize < lanes ? each : T{});
+    };
+    value = over_warp(value);
+    if (warps() > 1) value = of_first(warps(), OfEachWarp(value));
+    if (blocks_ > 1 && !in_block) value = of_first(blocks_, OfEachBlock(value));
+    return value;
+  }
+
+  // What `make()` gives in the first warp of this thread block. It may be used
+  // once.
+  template <typename Make>
+  __device__ __forceinline__ static auto FromFirstWarp(const Make& make) {
+    using T = decltype(make());
+    __shared__ Array<uint4, (sizeof(T) + 15) / 16> shared;
+    if (threadIdx.x < kWarpSize) {
+      const T made = make();
+      if (threadIdx.x == 0) *reinterpret_cast<T*>(&shared) = made;
+    }
+    __syncthreads();
+    return *reinterpret_cast<const T*>(&shared);
+  }
+
+  // What thread block `block` has in the shared memory where this one has
+  // `own`. A Sync must come before it is read, and another before that thread
+  // block ends.
+  template <typename T>
+  __device__ const T& InBlock([[maybe_unused]] uint32_t block, T& own) const {
+#if __CUDA_ARCH__ >= 900
+    if (blocks_ > 1) {
+      return *static_cast<T*>(__cluster_map_shared_rank(&own, block));
+    }
+#endif
+    return own;
   }
 
   __device__ __forceinline__ Prefix PrefixSum(uint64_t value) {
@@ -110,8 +193,9 @@ class BlockGroup {
           prefix.before + __shfl_sync(~0u, outer.before, static_cast<int>(own)),
           outer.total};
     };
-    if (warps() > 1)
+    if (warps() > 1) {
       widen(warps(), threadIdx.x / kWarpSize, OfEachWarp(prefix.total));
+    }
     if (blocks_ > 1) widen(blocks_, block_rank(), OfEachBlock(prefix.total));
     return prefix;
   }
@@ -119,43 +203,61 @@ class BlockGroup {
  private:
   __device__ static uint32_t warps() { return blockDim.x / kWarpSize; }
 
-  // Shared memory for an exchange. Exchanges take turns between two buffers, so
-  // that a fast thread cannot overwrite what a slow one has yet to read.
-  template <typename T>
-  __device__ static T* Buffer(bool of_blocks, bool& second) {
-    static_assert(sizeof(T) <= sizeof(uint4));
-    second = !second;
-    return reinterpret_cast<T*>(Buffers() + (second ? kBufferSize : 0) +
-                                (of_blocks ? kWarpSize : 0));
-  }
-  static constexpr uint32_t kBufferSize = kWarpSize + kMaxCluster;
-  __device__ static uint4* Buffers() {
-    __shared__ uint4 buffers[2 * kBufferSize];
-    return buffers;
-  }
+  // Exchanges take turns between two buffers, so that a fast thread cannot
+  // overwrite what a slow one has yet to read.
 
   // Each warp gives one value, and lane i gets that of warp i mod warps().
   template <typename T>
   __device__ __forceinline__ T OfEachWarp(T value) {
-    T* const buffer = Buffer<T>(false, second_for_warps_);
+    static_assert(sizeof(T) <= sizeof(uint4));
+    T* const buffer =
+        reinterpret_cast<T*>(WarpBuffers() + warp_exchanges_++ % 2 * kWarpSize);
     if (threadIdx.x % kWarpSize == 0) buffer[threadIdx.x / kWarpSize] = value;
     __syncthreads();
     return buffer[threadIdx.x & (warps() - 1)];
   }
+  __device__ static uint4* WarpBuffers() {
+    __shared__ uint4 buffers[2 * kWarpSize];
+    return buffers;
+  }
 
-  // The same between thread blocks. Each writes its value to all the others.
+  // The same between thread blocks. Each writes its value to the mailboxes of
+  // all. Every 32 bits travel with the exchange's number in one atomic word,
+  // for which the receiver polls. The cluster's barrier would take longer,
+  // since it waits for all of memory.
   template <typename T>
-  __device__ __forceinline__ T OfEachBlock([[maybe_unused]] T value) {
-    T* const buffer = Buffer<T>(true, second_for_blocks_);
+  __device__ __forceinline__ T OfEachBlock(T value) {
+    auto parts = BitCast<Array<uint32_t, sizeof(T) / 4>>(value);
 #if __CUDA_ARCH__ >= 900
     WaitForStarts();
+    const uint32_t number = ++block_exchanges_;
+    uint64_t* const box = Mailbox() + number % 2 * (kMailboxWords / 2);
     if (threadIdx.x < blocks_) {
-      static_cast<T*>(
-          __cluster_map_shared_rank(buffer, threadIdx.x))[block_rank()] = value;
+      auto* const theirs = static_cast<volatile uint64_t*>(
+          __cluster_map_shared_rank(box, threadIdx.x));
+#pragma unroll
+      for (int i = 0; i < parts.size(); ++i) {
+        theirs[i * kMaxCluster + block_rank()] = Join(parts[i], number);
+      }
     }
+    const volatile uint64_t* const own = box + (threadIdx.x & (blocks_ - 1));
+    for (bool arrived = false; !arrived;) {
+      arrived = true;
+#pragma unroll
+      for (int i = 0; i < parts.size(); ++i) {
+        const uint64_t word = own[i * kMaxCluster];
+        parts[i] = Low(word);
+        arrived &= High(word) == number;
+      }
+    }
+    __syncwarp();
 #endif
-    Sync();
-    return buffer[threadIdx.x & (blocks_ - 1)];
+    return BitCast<T>(parts);
+  }
+  static constexpr uint32_t kMailboxWords = 2 * 4 * kMaxCluster;
+  __device__ static uint64_t* Mailbox() {
+    __shared__ uint64_t words[kMailboxWords];
+    return words;
   }
 
   __device__ void WaitForStarts() {
@@ -167,8 +269,8 @@ class BlockGroup {
 
   uint32_t blocks_;
   bool all_started_ = false;
-  bool second_for_warps_ = false;
-  bool second_for_blocks_ = false;
+  uint32_t warp_exchanges_ = 0;
+  uint32_t block_exchanges_ = 0;
 };
 
 }  // namespace philox::internal

@@ -1,8 +1,8 @@
 // CUDA's skeleton for a row op; see philox/kernels/plan/row_layout.h. It gives
 // each item a group of threads, and calls a functor of the op's own:
 //
-//   __device__ void operator()(Group& group, const DeviceRows& rows, const Row&
-//   item) const;
+//   __device__ void operator()(Group& group, const DeviceRows& rows,
+//                              const Row& item) const;
 
 #ifndef PHILOX_KERNELS_CUDA_INTERNAL_ROWS_CUH_
 #define PHILOX_KERNELS_CUDA_INTERNAL_ROWS_CUH_
@@ -36,8 +36,9 @@ __device__ __forceinline__ Array<math::Exact<RealOf<T>>, kCount> LoadReals(
       AddressOf(row + j) % alignof(Whole) == 0) {
     const Whole whole = *reinterpret_cast<const Whole*>(row + j);
 #pragma unroll
-    for (int i = 0; i < kCount; ++i)
+    for (int i = 0; i < kCount; ++i) {
       reals[i] = static_cast<RealOf<T>>(whole.values[i]);
+    }
   } else {
     const T* entry = row + j * stride;
 #pragma unroll
@@ -81,8 +82,8 @@ template <typename Op>
 __global__ void __launch_bounds__(kMaxRowThreads)
     BlockRowKernel(const __grid_constant__ Op op, const uint32_t log_blocks,
                    const __grid_constant__ DeviceRows rows) {
-  BlockGroup group(1u << log_blocks);
   const Row item = rows.layout.ItemAt(blockIdx.x >> log_blocks);
+  BlockGroup group(1u << log_blocks);
   WaitForPreviousKernel();
   op(group, rows, item);
 }
@@ -92,11 +93,44 @@ struct GroupSize {
   unsigned threads;  // In each thread block.
   unsigned blocks;
 
+  uint64_t size() const { return uint64_t{threads} * blocks; }
+
+  // For `rows` rows that are each read by the whole group. A warp has much to
+  // do before and after its loop, so there are no more threads than fill the
+  // GPU once, unless each would then have over `most_each` entries. A cluster
+  // spreads them over multiprocessors that would be idle.
+  static GroupSize ForRows(uint64_t rows, uint64_t entries,
+                           unsigned least_threads, uint64_t most_each) {
+    const DeviceFacts device = CurrentDevice();
+    // A cluster must lie in one GPC, so few large ones fit at once.
+    const unsigned most_blocks = !device.has_clusters ? 1
+                                 : rows <= kMostRowsForLargeClusters
+                                     ? kMaxCluster
+                                     : kPortableCluster;
+    GroupSize group = {least_threads, 1};
+    while (group.blocks < most_blocks &&
+           2 * rows * group.blocks <= device.multiprocessors &&
+           entries > kLeastEntriesForThreadBlock * group.blocks) {
+      group.blocks *= 2;
+    }
+    while (group.threads <
+           (group.blocks > 2 ? kMaxRowThreads / 2 : kMaxRowThreads)) {
+      const bool has_room = 2 * rows * group.size() <=
+                            uint64_t{device.multiprocessors} * kMaxRowThreads;
+      if (entries <=
+          (has_room ? kLeastEntriesForThread : most_each) * group.size()) {
+        break;
+      }
+      group.threads *= 2;
+    }
+    return group;
+  }
+
   // About `wanted` threads, in thread blocks of `usual` if a cluster allows.
   static GroupSize For(uint64_t wanted, unsigned usual) {
     const unsigned most_blocks = CurrentDevice().has_clusters ? kMaxCluster : 1;
     GroupSize size = {kWarpSize, 1};
-    while (uint64_t{size.threads} * size.blocks < wanted) {
+    while (size.size() < wanted) {
       if (size.threads >= usual && size.blocks < most_blocks) {
         size.blocks *= 2;
       } else if (size.threads < kMaxRowThreads) {

@@ -5,8 +5,9 @@
 // makes one packet of blocks and stores it. Within a tile there is no bounds
 // check, and only the lowest counter word changes.
 //
-// A tile that is whole and aligned goes straight to the output. Any other goes
-// to shared memory, by the same instructions, and is then copied out.
+// A tile that is whole and aligned goes straight to the output, unless its
+// packets have 32 bytes. Any other goes to shared memory, by the same
+// instructions, and is then copied out.
 
 #ifndef PHILOX_KERNELS_CUDA_INTERNAL_RUN_KERNEL_CUH_
 #define PHILOX_KERNELS_CUDA_INTERNAL_RUN_KERNEL_CUH_
@@ -44,6 +45,19 @@ struct TileSizes {
   using Failures = Conditional<kBitsPerStep == 1, uint64_t, Bits128>;
   static constexpr int kMaxSteps =
       F::kDefers ? 8 * sizeof(Failures) / kBitsPerStep : kMaxTileSteps;
+
+  // The bits for the failed slots of block `b` of a packet. If there is one bit
+  // for the packet, the caller reduces them to that.
+  __device__ __forceinline__ static uint32_t FailureBits(uint32_t failed,
+                                                         int b) {
+    if constexpr (F::kFailsRarely) {
+      return failed;
+    } else if constexpr (kValuesPerBit == 1) {
+      return failed << (b * F::kK);
+    } else {
+      return min(failed, 1u) << b;
+    }
+  }
 
   static constexpr int kStagedSteps =
       kStagingBytes / kWarpSize / sizeof(LanePacket);
@@ -84,27 +98,23 @@ __device__ __forceinline__ void FillTile(const F& filler, const WarpTile& tile,
     uint32_t bits = 0;
 #pragma unroll
     for (int b = 0; b < F::kPacketBlocks; ++b) {
-      const auto tried = filler.Try(
-          source(block_of(step, b), product + b * ConsecutivePhilox::kStep),
-          inputs[b]);
+      const auto tried =
+          filler.Try(source(block_of(step, b),
+                            product + b * ConsecutivePhilox::kProductPerBlock),
+                     inputs[b]);
       packet.values[b] = tried.values;
       has_bad_entry |= tried.has_bad_entry;
-      if constexpr (F::kFailsRarely) {
-        bits |= tried.failed;
-      } else {
-        bits |=
-            (Sizes::kValuesPerBit == 1 ? tried.failed : min(tried.failed, 1u))
-            << b * F::kK / Sizes::kValuesPerBit;
-      }
+      bits |= Sizes::FailureBits(tried.failed, b);
     }
-    // Unrolled, an index costs nothing. Rolled, it costs a wide multiply.
+    // In an unrolled loop the offset is a constant. Otherwise indexing would
+    // cost a 64-bit multiply, so the pointer moves.
     if constexpr (Sizes::kUnrolledSteps > 1) {
       mine[step * kWarpSize] = packet;
     } else {
       *mine = packet;
       mine += kWarpSize;
     }
-    product += Sizes::kStepBlocks * ConsecutivePhilox::kStep;
+    product += Sizes::kStepBlocks * ConsecutivePhilox::kProductPerBlock;
     failed = failed << Sizes::kBitsPerStep |
              (F::kFailsRarely ? min(bits, 1u) : bits);
   }
@@ -114,63 +124,66 @@ __device__ __forceinline__ void FillTile(const F& filler, const WarpTile& tile,
     ShareOutBits<Sizes::kValuesPerBit>(
         failed, lane, [&](uint32_t owner, int bit, uint32_t part) {
           const uint32_t step = steps - 1 - bit / Sizes::kBitsPerStep;
-          const uint32_t slot =
+          const uint32_t offset =
               (step * kWarpSize + owner) * Sizes::kPacketValues +
               bit % Sizes::kBitsPerStep * Sizes::kValuesPerBit + part;
-          if (!tile.Holds(slot)) return;
-          const uint32_t block = slot / F::kK;
-          static_cast<typename F::Value*>(destination)[slot] =
-              filler.template Redo<Sizes::kValuesPerBit == 1>(
-                  source(block, philox.ProductAt(block)), tile, slot);
+          if (!tile.Holds(offset)) return;
+          const uint32_t block = offset / F::kK;
+          static_cast<typename F::Value*>(destination)[offset] =
+              filler.template Redo</*kKnownToFail=*/Sizes::kValuesPerBit == 1>(
+                  source(block, philox.ProductAt(block)), tile, offset);
         });
   }
 }
 
-// Cuts `left` into tiles and fills them. Its lowest counter word does not wrap.
+// Cuts `remaining` into tiles and fills them. Its lowest counter word does not
+// wrap.
 template <typename F>
-__device__ __forceinline__ void FillTiles(const F& filler, WarpTile left,
+__device__ __forceinline__ void FillTiles(const F& filler, WarpTile remaining,
                                           ConsecutivePhilox philox,
                                           uint4* staging) {
   using Sizes = TileSizes<F>;
   constexpr uint32_t kSize = sizeof(typename F::Value);
   const uint32_t lane = threadIdx.x % kWarpSize;
   while (true) {
-    WarpTile tile = left;
-    const uint32_t skip = left.piece.skip;
-    uint32_t slots =
-        min(skip + left.piece.count, Sizes::kMaxSteps * Sizes::kStepValues);
+    WarpTile tile = remaining;
+    const uint32_t skip = remaining.piece.skip;
+    uint32_t slots = min(skip + remaining.piece.count,
+                         Sizes::kMaxSteps * Sizes::kStepValues);
     // A packet of 32 bytes is staged too. It takes two stores, and across the
     // warp each would fill only half of every 32-byte sector of memory.
     const bool staged = sizeof(typename Sizes::LanePacket) > 16 || skip != 0 ||
-                        left.at.out % 16 != 0 || slots < Sizes::kStepValues;
+                        remaining.at.out % 16 != 0 ||
+                        slots < Sizes::kStepValues;
     slots = staged ? min(slots, Sizes::kStagedSteps * Sizes::kStepValues)
                    : slots - slots % Sizes::kStepValues;
     tile.piece.count = slots - skip;
     FillTile(filler, tile, philox, (slots - 1) / Sizes::kStepValues + 1,
-             staged ? staging : AsPointer<uint4>(left.at.out));
+             staged ? staging : AsPointer<uint4>(remaining.at.out));
     if (staged) {
       __syncwarp();
       CopyOut<kSize>(&staging->x, skip * kSize, tile.piece.count * kSize,
-                     left.at.out + skip * kSize, lane);
+                     remaining.at.out + skip * kSize, lane);
       __syncwarp();
     }
-    if (tile.piece.count == left.piece.count) return;
-    left.piece = {left.piece.block + slots / F::kK, 0,
-                  left.piece.count - tile.piece.count, true};
-    left.at.Move(left.layout.run.step, slots, F::kReadsArrays);
+    if (tile.piece.count == remaining.piece.count) return;
+    remaining.piece = {remaining.piece.block + slots / F::kK, 0,
+                       remaining.piece.count - tile.piece.count, true};
+    remaining.at.Move(remaining.layout.run.step, slots, F::kReadsArrays);
     philox.Advance(slots / F::kK);
   }
 }
 
 template <typename F>
-__global__ void __launch_bounds__(kMaxRunWarps* kWarpSize, F::kBlocksPerSm)
+__global__ void __launch_bounds__(kMaxRunWarps* kWarpSize,
+                                  F::kThreadBlocksPerSm)
     RunKernel(const __grid_constant__ F filler,
               const __grid_constant__ DeviceFill fill) {
   extern __shared__ uint4 staging[];
   const uint32_t warp = threadIdx.x / kWarpSize;
   const Layout& layout = fill.layout;
-  // This is the same for the whole thread block, so it is computed once for
-  // each warp, in uniform registers.
+  // This depends only on blockIdx, so the compiler keeps it in uniform
+  // registers.
   FillPosition at = layout.Locate(blockIdx.x, F::kReadsArrays);
   WaitForPreviousKernel();
   const Piece piece =
@@ -182,22 +195,23 @@ __global__ void __launch_bounds__(kMaxRunWarps* kWarpSize, F::kBlocksPerSm)
   const State state = fill.state.ForRow(at.entry);
   filler.SetUp();
 
-  // Slots are counted from the start of the piece's first block. The loop turns
-  // a second time only where the lowest counter word wraps.
+  // Offsets count slots from the start of the piece's first block, so `at`
+  // moves back to there. The loop turns a second time only where the lowest
+  // counter word wraps.
   at.Move(layout.run.step, uint64_t{0} - piece.skip, F::kReadsArrays);
   const uint32_t share = fill.warp_blocks * F::kK;
   const uint32_t end = min((warp + 1) * share, piece.skip + piece.count);
-  for (uint32_t slot = max(warp * share, piece.skip); slot < end;) {
-    const uint32_t skip = slot % F::kK;
-    const uint64_t block = piece.block + slot / F::kK;
+  for (uint32_t offset = max(warp * share, piece.skip); offset < end;) {
+    const uint32_t skip = offset % F::kK;
+    const uint64_t block = piece.block + offset / F::kK;
     const ConsecutivePhilox philox(ToBlock(state.counter + block), state.key);
     const uint32_t count = min(
-        end - slot, philox.CountBeforeWrap(fill.warp_blocks) * F::kK - skip);
-    WarpTile all = {layout, state, at, {block, skip, count, true}};
-    all.at.Move(layout.run.step, slot - skip, F::kReadsArrays);
-    FillTiles(filler, all, philox,
+        end - offset, philox.CountBeforeWrap(fill.warp_blocks) * F::kK - skip);
+    WarpTile stretch = {layout, state, at, {block, skip, count, true}};
+    stretch.at.Move(layout.run.step, offset - skip, F::kReadsArrays);
+    FillTiles(filler, stretch, philox,
               staging + warp * (kStagingBytes / sizeof(uint4)));
-    slot += count;
+    offset += count;
   }
 }
 

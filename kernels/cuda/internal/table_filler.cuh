@@ -38,15 +38,16 @@ struct TableFiller : ScalarFiller<D> {
     }
     __syncthreads();
     const uint32_t each = kCells / blockDim.x;
-    uint32_t count = CountAt(threadIdx.x * each << kCellBits);
+    uint32_t count = CountAt(threadIdx.x * each << kInCellBits);
 #pragma unroll 1
     for (uint32_t i = threadIdx.x * each; i < (threadIdx.x + 1) * each; ++i) {
-      const uint32_t first = i << kCellBits;
+      const uint32_t first = i << kInCellBits;
       const uint32_t last = first + kInCell;
       while (Edges()[count] < first) ++count;
-      Cells()[i] = Edges()[count + 1] <= last ? kCrowded - first
-                                              : (count << kCellBits) + kInCell -
-                                                    min(Edges()[count], last);
+      Cells()[i] =
+          Edges()[count + 1] <= last
+              ? kCrowded - first
+              : (count << kInCellBits) + kInCell - min(Edges()[count], last);
     }
     __syncthreads();
   }
@@ -59,8 +60,8 @@ struct TableFiller : ScalarFiller<D> {
 #pragma unroll
     for (int slot = 0; slot < 4; ++slot) {
       const uint32_t word = source.words[slot];
-      const uint32_t sum = word + Cells()[word >> kCellBits];
-      values[slot] = ValueOf(sum >> kCellBits);
+      const uint32_t sum = word + Cells()[word >> kInCellBits];
+      values[slot] = ValueOf(sum >> kInCellBits);
       all |= sum;
       on_edge |= (~sum & kInCell) == 0;
     }
@@ -70,12 +71,12 @@ struct TableFiller : ScalarFiller<D> {
   template <bool kKnownToFail>
   __device__ __forceinline__ auto Redo(const Source& source,
                                        const WarpTile& tile,
-                                       uint32_t slot) const {
-    const uint32_t word = Pick(source.words, slot % 4);
+                                       uint32_t offset) const {
+    const uint32_t word = Pick(source.words, offset % 4);
     const uint32_t count = CountAt(word);
     return Edges()[count] == word
                ? ScalarFiller<D>::template Redo<kKnownToFail>(source, tile,
-                                                              slot)
+                                                              offset)
                : ValueOf(count);
   }
 
@@ -104,10 +105,11 @@ struct TableFiller : ScalarFiller<D> {
 
   // A cell serves the words that share their top bits. A word plus its cell has
   // the count in those bits, by a carry once the word is past the cell's
-  // edge. The low bits are all ones on the edge itself.
-  static constexpr int kCellBits = 22;
-  static constexpr uint32_t kInCell = (1u << kCellBits) - 1;
-  static constexpr uint32_t kCells = 1u << (32 - kCellBits);
+  // edge. The low bits are all ones on the edge itself. If the count steps
+  // from 3 to 4 at word e, the cell is (3 << kInCellBits) + kInCell - e.
+  static constexpr int kInCellBits = 22;
+  static constexpr uint32_t kInCell = (1u << kInCellBits) - 1;
+  static constexpr uint32_t kCells = 1u << (32 - kInCellBits);
   // The sum for a cell of two edges or more.
   static constexpr uint32_t kCrowded = 1u << 31;
 

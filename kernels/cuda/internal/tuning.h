@@ -33,7 +33,7 @@ inline constexpr uint64_t kBusyWarps = 4096;
 // Past this many blocks, the launch of a second kernel hides behind the first.
 inline constexpr uint64_t kMaxFlatBlocks = 1 << 19;
 // Thread blocks that each multiprocessor must have registers for.
-inline constexpr int kFlatBlocksPerSm = 2;
+inline constexpr int kFlatThreadBlocksPerSm = 2;
 // A thread takes up to this many blocks if that lets one thread block or
 // cluster do the whole fill, and so advance the state without a second launch.
 inline constexpr uint64_t kBlocksToSaveLaunch = 2;
@@ -50,7 +50,7 @@ inline constexpr uint64_t kCoalescedThreads = 8;
 // Thread blocks that a multiprocessor must hold, which limits each thread's
 // registers. Short rows wait on loads, so the simplest samplers ask for more.
 template <typename D>
-__host__ __device__ constexpr int BestGeneralBlocksPerSm() {
+__host__ __device__ constexpr int BestGeneralThreadBlocksPerSm() {
   return kIsDirect<D> && sizeof(typename D::Value) == 4 ? 5 : 3;
 }
 
@@ -105,7 +105,7 @@ constexpr int BestUnroll() {
 // registers; 0 leaves that to the compiler. Gammas need more registers than
 // most, and so do the coefficients of doubles.
 template <typename D>
-constexpr int BestBlocksPerSm(bool with_arrays) {
+constexpr int BestThreadBlocksPerSm(bool with_arrays) {
   using Kind = KindOf<SamplerOf<D>>;
   if constexpr (kIsDirect<D>) {
     return sizeof(typename Kind::Word) == 8 ? 4 : with_arrays ? 6 : 0;
@@ -123,6 +123,10 @@ inline constexpr int kLaneGroupThreads = 128;  // In a thread block.
 inline constexpr unsigned kMaxRowThreads = 1024;
 // An H100 allows this to a kernel that asks for it.
 inline constexpr unsigned kMaxCluster = 16;
+inline constexpr uint64_t kMostRowsForLargeClusters = 4;
+// A row is shared further only while each has more entries than these.
+inline constexpr uint64_t kLeastEntriesForThreadBlock = 2048;
+inline constexpr uint64_t kLeastEntriesForThread = 8;
 
 // A longer row gets a thread block. If the rows are too few to fill the GPU, so
 // does one that is an eighth as long.
@@ -130,7 +134,9 @@ inline constexpr uint64_t kLongestDirichletOnLanes = 2048;
 
 // A categorical's lane keeps up to this many entries of a row in registers.
 inline constexpr int kEntriesPerLane = 16;
-// In a thread block, a thread has about this many. The rows in flight then fit
+// In a thread block, a thread has up to this many, if there are few draws.
+inline constexpr uint64_t kMostEntriesPerThread = 256;
+// With many draws it has about this many. The rows in flight then fit
 // in the L2 cache, where the second pass finds them.
 inline constexpr uint64_t kEntriesPerThread = 32;
 inline constexpr unsigned kUsualCategoricalThreads = 256;
@@ -138,7 +144,20 @@ inline constexpr unsigned kUsualCategoricalThreads = 256;
 inline constexpr uint32_t kFewChunks = 1024;
 inline constexpr uint32_t kManyChunks = 4096;
 // The least draws from a row that are worth a thread block of their own.
-inline constexpr uint64_t kDrawsPerBlock = 4096;
+inline constexpr uint64_t kDrawsPerThreadBlock = 4096;
+// So many draws from one row, or so long a row, repay the launches that build a
+// table.
+inline constexpr uint64_t kLeastDrawsForGpuTable = 1 << 14;
+inline constexpr uint64_t kLeastSizeForGpuTable = 1 << 19;
+inline constexpr unsigned kTableThreads = 256;
+
+// A thread of a race prefetches its logits this many packets ahead.
+inline constexpr uint32_t kPacketsAhead = 4;
+// It takes about this many tokens at most: with no filter, with one, and with
+// top-p.
+inline constexpr uint64_t kMostRacedTokens = 256;
+inline constexpr uint64_t kMostFilteredTokens = 128;
+inline constexpr uint64_t kMostTopPTokens = 64;
 
 }  // namespace philox::internal
 

@@ -57,7 +57,8 @@ __device__ inline Bits128 OfLane(Bits128 bits, int lane) {
 
 // Each set bit of each lane's `bits` stands for kParts jobs. This deals all the
 // warp's jobs evenly to its lanes, as calls of `work(owner, bit, part)`, where
-// `owner` is the lane that had the bit. They follow all earlier stores.
+// `owner` is the lane that had the bit. Every lane's earlier stores come before
+// any call, so `work` may overwrite them.
 template <int kParts, typename Bits, typename Work>
 __device__ __forceinline__ void ShareOutBits(Bits bits, uint32_t lane,
                                              const Work& work) {
@@ -81,6 +82,8 @@ __device__ __forceinline__ void ShareOutBits(Bits bits, uint32_t lane,
     Bits theirs = OfLane(bits, owner);
     const uint32_t end = __shfl_sync(~0u, through, owner);
     if (ticket >= total) continue;
+    // Drops the lowest set bits until this one is the lowest, and takes its
+    // index.
     for (uint32_t i = ticket + 1; i < end; ++i) theirs &= theirs - 1;
     work(owner, CountBits(~theirs & (theirs - 1)), job % kParts);
   }

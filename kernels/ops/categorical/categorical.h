@@ -5,6 +5,7 @@
 #include <variant>
 
 #include "philox/kernels/registry/arguments.h"
+#include "philox/kernels/target.h"
 #include "philox/kernels/view.h"
 #include "philox/ops/categorical.h"  // IWYU pragma: export
 
@@ -51,6 +52,28 @@ class Categorical {
   const char* rows_name_;
   Rows rows_;
   Temperature temperature_;
+};
+
+inline constexpr uint64_t kMaxTableCategories = uint64_t{1} << 31;
+
+// The memory that a table needs: about 10 bytes for each category.
+size_t CategoricalTableBytes(uint64_t categories);
+
+// One row of a Categorical, prepared so that a draw takes constant time. It
+// gives the same draws, and may have up to kMaxTableCategories. cpu::BuildTable
+// or cuda::BuildTable makes one in your memory, which it then only reads.
+//
+//   auto table = cuda::BuildTable(
+//       Categorical<float>::FromWeights({d_weights, n}),
+//       {d_memory, CategoricalTableBytes(n)}, stream);
+//   cuda::Fill(table, state, {d_picks, m}, stream);
+template <typename Int = int64_t>
+struct CategoricalTable {
+  static constexpr const char* kName = "categorical";
+  using Value = Int;
+  Workspace workspace;
+
+  void SetArguments(Arguments& /*arguments*/) const {}
 };
 
 }  // namespace philox

@@ -1,7 +1,6 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
-#include <string>
 #include <vector>
 
 #include "philox/internal/modules.h"
@@ -9,6 +8,8 @@
 #include "philox/kernels/cpu/internal/rows.h"
 #include "philox/kernels/cpu/internal/run_on_cpu.h"
 #include "philox/kernels/cpu/internal/simd.h"
+#include "philox/kernels/ops/categorical/check_rows.h"
+#include "philox/kernels/ops/categorical/cpu_table.h"
 #include "philox/kernels/ops/categorical/draw_queue.h"
 #include "philox/kernels/ops/categorical/row_loops.h"
 #include "philox/kernels/ops/categorical/schema.h"
@@ -37,8 +38,9 @@ struct Job {
     State own = state.ForRow(entry);
     ForEachDraw(plan.layout, item, [&](const RowPosition& at) {
       const auto [index, in_range] = GlobalIndex::Of(at, plan.layout.list);
-      if (total == 0 || !in_range)
-        return plan.call.StoreMarker(plan.layout, at.out);
+      if (total == 0 || !in_range) {
+        return plan.call.StoreMarker(plan.layout.report, at.out);
+      }
       if (at.entry != entry) own = state.ForRow(entry = at.entry);
       queue.Add(own, index, at.out, total, row);
       if (queue.full()) flush();
@@ -55,8 +57,9 @@ class ShortRows {
   void Add(const Row& item) {
     const CategoricalPlan& plan = job_.plan;
     const CategoryRow<T> row = plan.call.RowAt<T>(plan.layout, item.at);
-    for (uint32_t j = 0, size = job_.size(); j < size; ++j)
+    for (uint32_t j = 0, size = job_.size(); j < size; ++j) {
       columns_.entries[j][count_] = row[j].raw;
+    }
     columns_.temperatures[count_] =
         plan.call.TemperatureAt<RealOf<T>>(plan.layout, item.at).raw;
     items_[count_++] = item;
@@ -75,9 +78,9 @@ class ShortRows {
                      job_.plan.call.logits);
 
     const auto flush = [&] {
-      queue_.Flush([&](const DrawQueue::Draw& draw, uint64_t target) {
+      queue_.Flush([&](const DrawQueue::Draw& draw, uint64_t threshold) {
         job_.plan.call.Store(draw.out,
-                             FirstAbove(target, size, [&](uint32_t j) {
+                             FirstAbove(threshold, size, [&](uint32_t j) {
                                return columns_.SumAt(j, draw.row);
                              }));
       });
@@ -124,8 +127,8 @@ class LongRows {
     // A row's items come in order, and share its sums.
     if (item.first_draw == 0 || !has_sums_) Sum(item);
     const auto flush = [&] {
-      queue_.Flush([&](const DrawQueue::Draw& draw, uint64_t target) {
-        job_.plan.call.Store(draw.out, Find(target));
+      queue_.Flush([&](const DrawQueue::Draw& draw, uint64_t threshold) {
+        job_.plan.call.Store(draw.out, Find(threshold));
       });
     };
     job_.Queue(item, weighed_.scale.valid ? sums_[chunks_ - 1] : 0, 0, queue_,
@@ -159,9 +162,9 @@ class LongRows {
     has_sums_ = true;
   }
 
-  uint32_t Find(uint64_t target) const {
+  uint32_t Find(uint64_t threshold) const {
     const uint32_t chunk =
-        FirstAbove(target, chunks_, [&](uint32_t c) { return sums_[c]; });
+        FirstAbove(threshold, chunks_, [&](uint32_t c) { return sums_[c]; });
     if (chunk_ == 1) return chunk;
     uint64_t total = chunk == 0 ? 0 : sums_[chunk - 1];
     for (uint64_t j = uint64_t{chunk} * chunk_;; j += kMostLanes) {
@@ -171,9 +174,10 @@ class LongRows {
       RunLoop<RunningSumsLoop>(job_.call.set, weighed_, j, j + count, total,
                                +sums);
       total = sums[count - 1];
-      if (total > target)
-        return Low(j) +
-               FirstAbove(target, count, [&](uint32_t i) { return sums[i]; });
+      if (total > threshold) {
+        return Low(j) + FirstAbove(threshold, count,
+                                   [&](uint32_t i) { return sums[i]; });
+      }
     }
   }
 
@@ -187,32 +191,24 @@ class LongRows {
 };
 
 template <typename T>
-void CheckRowsOf(const Arguments& arguments, const CategoricalPlan& plan,
-                 const CpuCall& call) {
+void CheckEntriesIfAsked(const Arguments& arguments,
+                         const CategoricalPlan& plan, const CpuCall& call) {
+  if (!call.refuses_bad_entries) return;
   const bool logits = plan.call.logits;
-  const LastDimension row = plan.layout.row;
-  const auto has_bad_entry = [&](uint64_t first, uint64_t entries) {
-    const CategoryRow<T> all = {AsPointer<T>(first), row.stride};
-    return RunLoop<PeakLoop>(call.set, all, uint64_t{0}, entries, logits) >
-           math::Format<RealOf<T>>::kLargest;
-  };
-  const size_t index = logits ? kLogits : kWeights;
-  const std::string rule =
-      std::string("must be ") + arguments.schema().arguments[index].limits;
-  CheckRows(arguments, index, rule.c_str(), call.threads,
-            [&](uint64_t first, uint64_t step, uint32_t count) {
-              count = FirstRowWithNoneAbove<T>(
-                  LowestEntry<math::Exact<RealOf<T>>>(logits).raw, row, first,
-                  step, count);
-              // Rows that follow each other are checked as one.
-              const bool adjacent = step == row.size * row.stride * sizeof(T);
-              if (adjacent && !has_bad_entry(first, count * row.size))
-                return count;
-              uint32_t i = 0;
-              while (i < count && !has_bad_entry(first + i * step, row.size))
-                ++i;
-              return i;
-            });
+  CheckEntriesOf(arguments, kTemperature, call.threads);
+  CheckCategoryRows<T>(arguments, logits ? kLogits : kWeights, plan.layout.row,
+                       logits ? RowsHold::kLogits : RowsHold::kWeights, call);
+}
+
+void RunWithTable(const Request& request, const CpuCall& call) {
+  TablePlan plan = PlanTable(request);
+  if (plan.builds) {
+    plan.row.call.VisitRowType([&](auto zero) {
+      CheckEntriesIfAsked<decltype(zero)>(request.arguments, plan.row, call);
+      BuildTableOnCpu<decltype(zero)>(plan, call);
+    });
+  }
+  DrawFromTableOnCpu(plan, request, call);
 }
 
 }  // namespace
@@ -220,13 +216,13 @@ void CheckRowsOf(const Arguments& arguments, const CategoricalPlan& plan,
 template <>
 void RunModuleOnCpu<CategoricalOp>(const Request& request,
                                    const CpuCall& call) {
+  if (UsesTable(request, kLeastDrawsForTable, kMaxCategories + 1)) {
+    return RunWithTable(request, call);
+  }
   CategoricalPlan plan = PlanCategorical(request);
   plan.call.VisitRowType([&](auto zero) {
     using T = decltype(zero);
-    if (call.refuses_bad_entries) {
-      CheckEntriesOf(request.arguments, kTemperature, call.threads);
-      CheckRowsOf<T>(request.arguments, plan, call);
-    }
+    CheckEntriesIfAsked<T>(request.arguments, plan, call);
     std::vector<State> storage;
     const StateInput claimed = Claim(plan, request.state, call, storage);
     if (plan.out.size == 0) return;

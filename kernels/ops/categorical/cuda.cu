@@ -4,6 +4,7 @@
 #include "philox/internal/modules.h"
 #include "philox/kernels/cuda/internal/rows.cuh"
 #include "philox/kernels/cuda/internal/run_on_cuda.h"
+#include "philox/kernels/ops/categorical/cuda_table.cuh"
 #include "philox/kernels/ops/categorical/schema.h"
 
 namespace philox::internal {
@@ -45,17 +46,17 @@ struct DeviceRow {
   }
 };
 
-// How many of a lane's running sums are at most `target`.
+// How many of a lane's running sums are at most `threshold`.
 template <int kCount>
 __device__ __forceinline__ uint32_t
-CountUpTo(const Array<uint64_t, kCount>& sums, uint64_t target) {
+CountUpTo(const Array<uint64_t, kCount>& sums, uint64_t threshold) {
   uint32_t count = 0;
 #pragma unroll
-  for (const uint64_t sum : sums) count += sum <= target ? 1 : 0;
+  for (const uint64_t sum : sums) count += sum <= threshold ? 1 : 0;
   return count;
 }
 
-// Calls `find(out, target)` for draw `i` of an item, unless that gets the
+// Calls `find(out, threshold)` for draw `i` of an item, unless that gets the
 // marker.
 template <typename Find>
 __device__ __forceinline__ void Draw(const CategoricalCall& call,
@@ -64,8 +65,10 @@ __device__ __forceinline__ void Draw(const CategoricalCall& call,
                                      const Find& find) {
   const RowPosition at = rows.layout.DrawAt(item, i);
   const auto [index, in_range] = GlobalIndex::Of(at, rows.layout.list);
-  if (total == 0 || !in_range) return call.StoreMarker(rows.layout, at.out);
-  find(at.out, CategoricalTarget(total, rows.state.ForRow(at.entry), index));
+  if (total == 0 || !in_range) {
+    return call.StoreMarker(rows.layout.report, at.out);
+  }
+  find(at.out, CategoricalThreshold(total, rows.state.ForRow(at.entry), index));
 }
 
 // Each lane keeps the running sums of its own stretch of a short row.
@@ -98,21 +101,23 @@ struct DrawOnLanes {
 #pragma unroll
     for (int l = 0; l < kLoads && l < loads; ++l) {
 #pragma unroll
-      for (int i = 0; i < kLoaded; ++i)
+      for (int i = 0; i < kLoaded; ++i) {
         sums[l][i] = own += row.scale.Weight(entries[l][i]);
+      }
     }
     const Prefix prefix = group.PrefixSum(own);
 
 #pragma unroll 1
     for (uint32_t i = 0; i < item.draws; ++i) {
       Draw(call, rows, item, i, row.scale.valid ? prefix.total : 0,
-           [&](uint64_t out, uint64_t target) {
-             target -= prefix.before;
-             if (target >= own) return;  // Another lane has it.
+           [&](uint64_t out, uint64_t threshold) {
+             threshold -= prefix.before;
+             if (threshold >= own) return;  // Another lane has it.
              uint32_t category = first;
 #pragma unroll
-             for (int l = 0; l < kLoads && l < loads; ++l)
-               category += CountUpTo(sums[l], target);
+             for (int l = 0; l < kLoads && l < loads; ++l) {
+               category += CountUpTo(sums[l], threshold);
+             }
              call.Store(out, category);
            });
     }
@@ -120,8 +125,8 @@ struct DrawOnLanes {
 };
 
 // Each thread block takes a slice of the row, and keeps its running sum at the
-// end of each chunk. Every one makes each draw's target, and that whose slice
-// has it finds the chunk, and sums that chunk again entry by entry.
+// end of each chunk. Every one makes each draw's threshold, and that whose
+// slice has it finds the chunk, and sums that chunk again entry by entry.
 template <typename T>
 struct DrawOnBlocks {
   using X = math::Exact<RealOf<T>>;
@@ -138,8 +143,9 @@ struct DrawOnBlocks {
     slice = round_up((size - 1) / group.blocks + 1);
     chunk = (slice - 1) / (many_draws ? kManyChunks : kFewChunks) + 1;
     // A warp's chunk ends in shuffles, which two strips make up for.
-    if (!many_draws)
+    if (!many_draws) {
       chunk = std::max(chunk, slice > 16 * kStrip ? 2 * kStrip : kStrip);
+    }
     if (chunk >= kStrip) chunk = round_up(chunk);
     return ((slice - 1) / chunk + 2) * sizeof(uint64_t);
   }
@@ -169,16 +175,17 @@ struct DrawOnBlocks {
 #pragma unroll 1
     for (uint32_t i = threadIdx.x / sharers; i < item.draws;
          i += blockDim.x / sharers) {
-      Draw(call, rows, item, i, total, [&](uint64_t out, uint64_t target) {
-        if (target < sums[0] || target >= sums[chunks]) return;
-        const uint32_t c =
-            FirstAbove(target, chunks, [&](uint32_t j) { return sums[j + 1]; });
+      Draw(call, rows, item, i, total, [&](uint64_t out, uint64_t threshold) {
+        if (threshold < sums[0] || threshold >= sums[chunks]) return;
+        const uint32_t c = FirstAbove(threshold, chunks,
+                                      [&](uint32_t j) { return sums[j + 1]; });
         const uint32_t first = begin + c * chunk;
-        if (!many_draws)
-          return FindAsWarp(row, first, end, target - sums[c], out);
-        call.Store(out, chunk == 1
-                            ? first
-                            : row.row.Find(row.scale, first, target - sums[c]));
+        if (!many_draws) {
+          return FindAsWarp(row, first, end, threshold - sums[c], out);
+        }
+        call.Store(out, chunk == 1 ? first
+                                   : row.row.Find(row.scale, first,
+                                                  threshold - sums[c]));
       });
     }
   }
@@ -203,9 +210,10 @@ struct DrawOnBlocks {
         for (const X x : row.Load(j, stop)) sum.Add(row.scale.Fraction(x));
       }
       uint64_t total = sum.Total(sum.high.raw, sum.low.raw);
-      if (!by_thread)
+      if (!by_thread) {
         total = LaneGroup().Reduce(
             total, [](uint64_t a, uint64_t b) { return a + b; });
+      }
       if (sharers.rank() == 0) sums[c] = total;
     }
     __syncthreads();
@@ -222,17 +230,18 @@ struct DrawOnBlocks {
     for (uint32_t c = first; c < stop; ++c) own += sums[c + 1];
     auto [running, total] = group.PrefixSum(own);
     if (threadIdx.x == 0) sums[0] = running;
-    for (uint32_t c = first; c < stop; ++c)
+    for (uint32_t c = first; c < stop; ++c) {
       sums[c + 1] = running += sums[c + 1];
+    }
     __syncthreads();
     return total;
   }
 
   // Stores the first category from `j` on at which the running sum passes
-  // `target`.
+  // `threshold`.
   __device__ __forceinline__ void FindAsWarp(const DeviceRow<T>& row,
                                              uint32_t j, uint32_t end,
-                                             uint64_t target,
+                                             uint64_t threshold,
                                              uint64_t out) const {
     const LaneGroup warp;
     for (j += warp.rank() * kLoaded;; j += kStrip) {
@@ -240,13 +249,15 @@ struct DrawOnBlocks {
       Array<uint64_t, kLoaded> sums;
       uint64_t own = 0;
 #pragma unroll
-      for (int i = 0; i < kLoaded; ++i)
+      for (int i = 0; i < kLoaded; ++i) {
         sums[i] = own += row.scale.Weight(entries[i]);
+      }
       const auto [before, total] = warp.PrefixSum(own);
-      if (target - before < own)
-        call.Store(out, j + CountUpTo(sums, target - before));
-      if (target < total) return;
-      target -= total;
+      if (threshold - before < own) {
+        call.Store(out, j + CountUpTo(sums, threshold - before));
+      }
+      if (threshold < total) return;
+      threshold -= total;
     }
   }
 };
@@ -262,8 +273,9 @@ void LaunchDraws(const CategoricalCall& call, DeviceRows rows,
     uint32_t lanes = 1;
     while (lanes < kWarpSize &&
            lanes * (layout.rows * lanes < busy ? kLoaded : kEntriesPerLane) <
-               size)
+               size) {
       lanes *= 2;
+    }
     const int loads = static_cast<int>((size - 1) / (lanes * kLoaded) + 1);
     return LaunchOnLanes(DrawOnLanes<T>{call, loads}, lanes, rows, on);
   }
@@ -272,21 +284,35 @@ void LaunchDraws(const CategoricalCall& call, DeviceRows rows,
   const uint64_t most_items =
       std::max<uint64_t>(2 * busy / kUsualCategoricalThreads / layout.rows, 1);
   layout.CutDraws(Low(std::clamp<uint64_t>(layout.draws / most_items + 1,
-                                           kDrawsPerBlock, INT32_MAX)));
+                                           kDrawsPerThreadBlock, INT32_MAX)));
   uint64_t threads = std::clamp<uint64_t>(
       busy / layout.items(), size / kEntriesPerThread, size / kLoaded);
   const bool many_draws =
       layout.draws_per_item >
       std::clamp<uint64_t>(threads, kWarpSize, kUsualCategoricalThreads) /
           kWarpSize * 4;
-  if (many_draws)
+  if (many_draws) {
     threads = std::max<uint64_t>(
         threads,
         std::min<uint64_t>(layout.draws_per_item, kUsualCategoricalThreads));
-  LaunchOnBlocks(DrawOnBlocks<T>{call, size, many_draws},
-                 GroupSize::For(threads, many_draws ? kMaxRowThreads
-                                                    : kUsualCategoricalThreads),
-                 rows, on);
+  }
+  const GroupSize group =
+      many_draws ? GroupSize::For(threads, kMaxRowThreads)
+                 : GroupSize::ForRows(layout.items(), size, kWarpSize,
+                                      kMostEntriesPerThread);
+  LaunchOnBlocks(DrawOnBlocks<T>{call, size, many_draws}, group, rows, on);
+}
+
+void RunWithTable(const Request& request, const cuda::Options& options) {
+  const TablePlan plan = PlanTable(request);
+  const CudaCall call(plan.row, request.state, options);
+  if (plan.builds) {
+    plan.row.call.VisitRowType(
+        [&](auto zero) { BuildTableOnCuda<decltype(zero)>(plan, call); });
+  }
+  VisitPlace(CountTypes{}, request, [&](auto type) {
+    DrawFromTableOnCuda<typename decltype(type)::Type>(plan, call);
+  });
 }
 
 }  // namespace
@@ -294,6 +320,9 @@ void LaunchDraws(const CategoricalCall& call, DeviceRows rows,
 template <>
 void RunModuleOnCuda<CategoricalOp>(const Request& request,
                                     const cuda::Options& options) {
+  if (UsesTable(request, kLeastDrawsForGpuTable, kLeastSizeForGpuTable)) {
+    return RunWithTable(request, options);
+  }
   CategoricalPlan plan = PlanCategorical(request);
   const CudaCall call(plan, request.state, options);
   plan.layout.report = call.report();

@@ -1,4 +1,4 @@
-// Makes the targets of many categorical draws at once, with SIMD Philox.
+// Makes the thresholds of many categorical draws at once, with SIMD Philox.
 
 #ifndef PHILOX_KERNELS_OPS_CATEGORICAL_DRAW_QUEUE_H_
 #define PHILOX_KERNELS_OPS_CATEGORICAL_DRAW_QUEUE_H_
@@ -31,7 +31,7 @@ class DrawQueue {
     draws_[count_++] = {out, total, row, Low(index % 4)};
   }
 
-  // Calls `use(draw, target)` for each draw, and empties the queue.
+  // Calls `use(draw, threshold)` for each draw, and empties the queue.
   template <typename Use>
   void Flush(const Use& use) {
     const uint32_t blocks = AlignTile(count_);
@@ -58,7 +58,7 @@ class DrawQueue {
 
   __attribute__((noinline)) static uint64_t Retried(const Draw& draw,
                                                     const State& at_block) {
-    return CategoricalTarget(draw.total, at_block, draw.slot);
+    return CategoricalThreshold(draw.total, at_block, draw.slot);
   }
 
   alignas(64) Block counters_[kCapacity];

@@ -47,12 +47,22 @@ struct PeakLoop {
     auto lanes = ToArray(peaks);
     PHILOX_UNROLL
     for (int half = lanes.size() / 2; half != 0; half /= 2) {
-      for (int i = 0; i < half; ++i)
+      for (int i = 0; i < half; ++i) {
         lanes[i] = std::max(lanes[i], lanes[i + half]);
+      }
     }
     return lanes[0];
   }
 };
+
+template <typename U>
+PHILOX_FORCE_INLINE uint64_t SumOfLanes(const WeightSum<U>& sum) {
+  const auto high = ToArray(sum.high);
+  const auto low = ToArray(sum.low);
+  uint64_t total = 0;
+  for (int i = 0; i < high.size(); ++i) total += sum.Total(high[i], low[i]);
+  return total;
+}
 
 template <typename T>
 struct WeighedRow {
@@ -88,10 +98,7 @@ struct ChunkSumsLoop {
              j < stop; j += kLanes) {
           weighed.template AddTo<Isa>(sum, j, end);
         }
-        const auto high = ToArray(sum.high);
-        const auto low = ToArray(sum.low);
-        for (int i = 0; i < high.size(); ++i)
-          total += sum.Total(high[i], low[i]);
+        total += SumOfLanes(sum);
       }
     }
   }
@@ -110,8 +117,9 @@ struct RunningSumsLoop {
       const auto high = ToArray(sum.high);
       const auto low = ToArray(sum.low);
       const int count = static_cast<int>(std::min<uint64_t>(kLanes, end - j));
-      for (int i = 0; i < count; ++i)
+      for (int i = 0; i < count; ++i) {
         *sums++ = total += sum.Total(high[i], low[i]);
+      }
     }
   }
 };

@@ -51,10 +51,10 @@ struct CategoricalCall {
     }
   }
 
-  PHILOX_FORCE_INLINE void StoreMarker(const RowLayout& layout,
+  PHILOX_FORCE_INLINE void StoreMarker(const MarkerReport& report,
                                        uint64_t out) const {
     Store(out, wide_out ? InvalidValue<int64_t>() : InvalidValue<int32_t>());
-    layout.report.Send();
+    report.Send();
   }
 
   // Calls `visit` with a zero of the rows' type.
@@ -70,15 +70,15 @@ struct CategoricalPlan : RowPlan {
   CategoricalCall call;
 };
 
-CategoricalPlan PlanCategorical(const Request& request);
+CategoricalPlan PlanCategorical(const Request& request, size_t table_bytes = 0);
 
-// The first of `count` running sums that is above `target`. The last one is.
+// The first of `count` running sums that is above `threshold`. The last one is.
 template <typename SumAt>
-PHILOX_FORCE_INLINE uint32_t FirstAbove(uint64_t target, uint32_t count,
+PHILOX_FORCE_INLINE uint32_t FirstAbove(uint64_t threshold, uint32_t count,
                                         const SumAt& sum_at) {
   uint32_t first = 0;
   for (uint32_t left = count; left > 1; left -= left / 2) {
-    first += sum_at(first + left / 2 - 1) <= target ? left / 2 : 0;
+    first += sum_at(first + left / 2 - 1) <= threshold ? left / 2 : 0;
   }
   return first;
 }

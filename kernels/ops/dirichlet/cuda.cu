@@ -46,8 +46,9 @@ struct NormalizeOnLanes {
     }
     const X sum =
         group.Reduce((sums[0] + sums[2]) + (sums[1] + sums[3]), Add<T>);
-    if (!row.Divide(peak, sum, group.rank(), lanes) && row.size != 0)
+    if (!row.Divide(peak, sum, group.rank(), lanes) && row.size != 0) {
       rows.layout.report.Send();
+    }
   }
 };
 
@@ -57,7 +58,7 @@ struct NormalizeOnLanes {
 template <typename T>
 struct NormalizeOnBlocks {
   using X = math::Exact<T>;
-  static constexpr int kLoadsPerThread = 4;
+  static constexpr int kLoadsPerThread = 32 / sizeof(T);
 
   size_t Configure(GroupSize size) const {
     return size.threads * kLoadsPerThread * sizeof(T);
@@ -70,8 +71,9 @@ struct NormalizeOnBlocks {
     const X peak = group.Reduce(row.Peak(group.rank(), threads), Higher<T>);
     const X sum = Sum(row, peak);
     group.Sync();  // Every thread block has read the gammas.
-    if (!row.Divide(peak, sum, group.rank(), threads))
+    if (!row.Divide(peak, sum, group.rank(), threads)) {
       rows.layout.report.Send();
+    }
   }
 
   __device__ static X Sum(const DirichletRow<T>& row, X peak) {
@@ -81,26 +83,30 @@ struct NormalizeOnBlocks {
     const auto load = [&](int64_t first) {
       return EachSlot<kLoadsPerThread>([&](int i) {
         const int64_t j = first + i * blockDim.x + threadIdx.x;
-        return j < row.size ? row.GammaAt(j, peak) : 0;
+        return j < row.size ? X(row.values[j * row.stride])
+                            : -math::Infinity<X>();
       });
     };
     X sum = 0;
     auto next = load(0);
     for (int64_t first = 0; first < row.size; first += length) {
 #pragma unroll
-      for (int i = 0; i < kLoadsPerThread; ++i)
-        stretch[i * blockDim.x + threadIdx.x] = next[i];
-      __syncthreads();
-      if (threadIdx.x < kWarpSize) {
-#pragma unroll 16
-        for (uint32_t j = threadIdx.x; j < length; j += kWarpSize)
-          sum = sum + stretch[j];
+      for (int i = 0; i < kLoadsPerThread; ++i) {
+        stretch[i * blockDim.x + threadIdx.x] = row.GammaOf(next[i], peak);
       }
       next = load(first + length);
       __syncthreads();
+      if (threadIdx.x < kWarpSize) {
+#pragma unroll 16
+        for (uint32_t j = threadIdx.x; j < length; j += kWarpSize) {
+          sum = sum + stretch[j];
+        }
+      }
+      __syncthreads();
     }
-    if (threadIdx.x < kWarpSize)
+    if (threadIdx.x < kWarpSize) {
       stretch[threadIdx.x] = LaneGroup().Reduce(sum, Add<T>);
+    }
     __syncthreads();
     return stretch[0];
   }
@@ -108,11 +114,12 @@ struct NormalizeOnBlocks {
 
 template <typename T>
 void Normalize(DeviceRows rows, const Launcher& on) {
-  const uint64_t size = rows.layout.event.size;
+  const uint64_t size = rows.layout.event.extent;
   uint32_t lanes = 1;
   while (lanes * kSumsPerLane <
-         std::min<uint64_t>(size, DirichletRow<T>::kPartials))
+         std::min<uint64_t>(size, DirichletRow<T>::kPartials)) {
     lanes *= 2;
+  }
   const bool fills_gpu = rows.layout.rows * lanes >= kBusyWarps * kWarpSize;
   if (size <=
       (fills_gpu ? kLongestDirichletOnLanes : kLongestDirichletOnLanes / 8)) {

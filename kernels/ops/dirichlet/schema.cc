@@ -12,7 +12,8 @@ std::vector<Schema> SchemasOf<DirichletOp>() {
   return DescribeOp<DirichletArguments>(FloatTypes{}, [](Schema& schema) {
     schema.arguments[0].form = Argument::Form::kRows;
     schema.arguments[0].presence = Presence::kRequired;
-    schema.shape.event_size = [](const Arguments& arguments) {
+    schema.shape.event_size =
+        [](const Arguments& arguments) -> std::optional<uint64_t> {
       const Shape& alpha = arguments.array(0)->shape;
       return alpha[alpha.rank() - 1];
     };

@@ -13,8 +13,7 @@ struct DirichletArguments : DirichletGamma<T> {
   static constexpr const char* kName = "dirichlet";
   static constexpr const char* kDoc =
       "Rows that sum to 1, with concentrations `alpha`, of which one must be "
-      "above "
-      "0. The shape is size + (k,).";
+      "above 0. The shape is size + (k,).";
   static constexpr const char* kMethod = "gammas, and logarithms for tiny ones";
   static constexpr const char* kAccuracy =
       "a row of n is summed in its own type, so within n / 32 + 6 ULP; for an "
@@ -26,8 +25,9 @@ struct DirichletArguments : DirichletGamma<T> {
 template <typename T>
 PHILOX_FORCE_INLINE DirichletRow<T> GammasOf(const RowLayout& layout,
                                              const Row& item) {
-  return {AsPointer<T>(item.at.out), layout.event.stride,
-          static_cast<int64_t>(layout.event.size)};
+  return {AsPointer<T>(item.at.out),
+          static_cast<int64_t>(layout.event.step.out) / int64_t{sizeof(T)},
+          static_cast<int64_t>(layout.event.extent)};
 }
 
 }  // namespace philox::internal

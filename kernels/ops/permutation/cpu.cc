@@ -20,10 +20,9 @@ struct ShuffleLoop {
                                       uint64_t first, uint32_t count,
                                       uint64_t* out) {
     constexpr uint32_t kLanes = Isa::template kLanes<uint64_t>;
-    uint64_t offsets[kLanes];
-    for (uint32_t i = 0; i < kLanes; ++i) offsets[i] = i;
+    const auto offsets = CountingLanes<uint64_t, Isa>();
     for (uint32_t i = 0; i < count; i += kLanes) {
-      const auto index = LoadBits<uint64_t, Isa>(offsets) + (first + i);
+      const auto index = offsets + (first + i);
       Isa::Store(shuffle.At(key, Select(index < shuffle.n, index, 0)).raw,
                  out + i);
     }

@@ -9,6 +9,7 @@ from philox._torch_checkpoints import draws_in_backward
 from philox.torch import init
 from philox.torch._draw import draw
 from philox.torch._dropout import Batch, Dropout, dropout, dropout_at, name_dropouts
+from philox.torch._sample import sample
 from philox.torch._states import as_state, fold_in, seed, split
 
 __all__ = [
@@ -22,6 +23,7 @@ __all__ = [
     "fold_in",
     "init",
     "name_dropouts",
+    "sample",
     "seed",
     "split",
 ]

@@ -123,6 +123,8 @@ def draw(
     """
     if name not in _FILLS:
         raise ValueError(f"name must be a distribution or op of philox, but is {name!r}")
+    if name == "sample":  # It writes to some of its arguments.
+        raise ValueError("sample has an op of its own: philox.torch.sample")
     check_tensor("state", state)
     for key, value in parameters.items():
         if not isinstance(value, Tensor | Number | torch.SymInt | torch.SymFloat):

@@ -91,6 +91,8 @@ save_for_backward(_fold_in)
 def fold_in(state: Tensor, data: int | str | Tensor) -> Tensor:
     """`philox.fold_in`. Each replay of a CUDA graph reads a tensor's number anew."""
     check_tensor("state", state)
+    if state.ndim == 2:
+        raise ValueError("state must be one state; philox.fold_in takes rows of them")
     child: Tensor
     if isinstance(data, str):
         child = _fold_in(state, data, 0, None)
