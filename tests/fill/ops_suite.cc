@@ -94,20 +94,21 @@ class Ops : public BackendTest {
     });
   }
 
+  // The alphas are powers of ten, from `least` to `most`.
   template <typename T>
-  void CheckDirichlet() {
+  void CheckDirichlet(int least, int most, bool with_bad_entry) {
     for (const uint64_t size :
          {1, 2, 3, 5, 16, 31, 33, 100, 1000, 2049, 70001}) {
       const uint64_t rows = 1 + random_() % (size > 1000 ? 3 : 70);
       const auto alpha = Make<T>(rows * size);
       for (uint64_t i = 0; i < alpha.size(); ++i) {
-        alpha[i] =
-            static_cast<T>(std::pow(10, static_cast<int>(random_() % 14) - 5));
-        if (random_() % 8 == 0) {
+        alpha[i] = static_cast<T>(std::pow(
+            10, least + static_cast<int>(random_() % (most - least + 1))));
+        if (least < 0 && random_() % 8 == 0) {
           alpha[i] = random_() % 3 * std::numeric_limits<T>::denorm_min();
         }
       }
-      alpha[random_() % alpha.size()] = -1;
+      if (with_bad_entry) alpha[random_() % alpha.size()] = -1;
       const uint64_t pitch = random_() % 2 * size;
       std::vector<T> row(size);
       ASSERT_TRUE(Holds(Dirichlet<T>{{alpha.data(), {rows, size}, {pitch, 1}}},
@@ -218,8 +219,12 @@ TEST_P(Ops, StochasticRound) {
 }
 
 TEST_P(Ops, Dirichlet) {
-  CheckDirichlet<float>();
-  CheckDirichlet<double>();
+  for (const auto& [least, most] : {std::pair(-5, 8), {0, 1}, {-12, -9}}) {
+    for (const bool with_bad_entry : {false, true}) {
+      CheckDirichlet<float>(least, most, with_bad_entry);
+      CheckDirichlet<double>(least, most, with_bad_entry);
+    }
+  }
 }
 
 TEST_P(Ops, Categorical) {

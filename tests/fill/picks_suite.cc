@@ -52,7 +52,26 @@ class Picks : public BackendTest {
         *static_cast<int64_t*>(value) = expected[3 + i];
       })) << size;
       EXPECT_EQ(state[0], Skip(start, BlocksFor(row, 3003)));
+      EXPECT_EQ(WithWorkspace(row, size, start, 300),
+                std::vector(expected.begin(), expected.begin() + 300));
     }
+  }
+
+  // As in Python, where a call builds as much of a table as pays.
+  template <typename T>
+  std::vector<int64_t> WithWorkspace(const Categorical<T>& row, uint64_t size,
+                                     const State& start, uint64_t count) {
+    const auto memory = Make<char>(CategoricalTableBytes(size));
+    const auto state = Copy<State>({start});
+    const auto out = Make<int64_t>(count);
+    backend().Run({ArgumentsOf(row),
+                   Advancing(state),
+                   View<int64_t>(out),
+                   {},
+                   {memory.data(), memory.size()}},
+                  OnInvalid::kError);
+    EXPECT_EQ(state[0], Skip(start, BlocksFor(row, count)));
+    return {out.data(), out.data() + count};
   }
 
  private:
@@ -74,8 +93,10 @@ TEST_P(Picks, ReachTheSecondHalfOfALongRow) {
   for (const float first : {2.0f, 1.9f}) {
     std::fill_n(weights.data(), kSize / 2, first);
     std::fill_n(weights.data() + kSize / 2, kSize / 2, first / 2);
-    const auto picks = Values(
-        Build(Categorical<float>::FromWeights(weights), kSize), {}, 100000);
+    const auto row = Categorical<float>::FromWeights(weights);
+    const auto picks = Values(Build(row, kSize), {}, 100000);
+    EXPECT_EQ(WithWorkspace(row, kSize, {}, 50),
+              std::vector(picks.begin(), picks.begin() + 50));
     EXPECT_NEAR(std::count_if(picks.begin(), picks.end(),
                               [](uint64_t j) { return j >= kSize / 2; }),
                 33333, 750);

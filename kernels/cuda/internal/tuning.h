@@ -150,6 +150,8 @@ inline constexpr uint64_t kDrawsPerThreadBlock = 4096;
 inline constexpr uint64_t kLeastDrawsForGpuTable = 1 << 14;
 inline constexpr uint64_t kLeastSizeForGpuTable = 1 << 19;
 inline constexpr unsigned kTableThreads = 256;
+// With up to this many draws for each of its parts, it is left unfinished.
+inline constexpr uint64_t kMostDrawsPerPart = 2;
 
 // A thread of a race prefetches its logits this many packets ahead.
 inline constexpr uint32_t kPacketsAhead = 4;

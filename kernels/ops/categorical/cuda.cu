@@ -4,6 +4,7 @@
 #include "philox/internal/modules.h"
 #include "philox/kernels/cuda/internal/rows.cuh"
 #include "philox/kernels/cuda/internal/run_on_cuda.h"
+#include "philox/kernels/ops/categorical/cuda_draw.cuh"
 #include "philox/kernels/ops/categorical/cuda_table.cuh"
 #include "philox/kernels/ops/categorical/schema.h"
 
@@ -46,31 +47,6 @@ struct DeviceRow {
   }
 };
 
-// How many of a lane's running sums are at most `threshold`.
-template <int kCount>
-__device__ __forceinline__ uint32_t
-CountUpTo(const Array<uint64_t, kCount>& sums, uint64_t threshold) {
-  uint32_t count = 0;
-#pragma unroll
-  for (const uint64_t sum : sums) count += sum <= threshold ? 1 : 0;
-  return count;
-}
-
-// Calls `find(out, threshold)` for draw `i` of an item, unless that gets the
-// marker.
-template <typename Find>
-__device__ __forceinline__ void Draw(const CategoricalCall& call,
-                                     const DeviceRows& rows, const Row& item,
-                                     uint32_t i, uint64_t total,
-                                     const Find& find) {
-  const RowPosition at = rows.layout.DrawAt(item, i);
-  const auto [index, in_range] = GlobalIndex::Of(at, rows.layout.list);
-  if (total == 0 || !in_range) {
-    return call.StoreMarker(rows.layout.report, at.out);
-  }
-  find(at.out, CategoricalThreshold(total, rows.state.ForRow(at.entry), index));
-}
-
 // Each lane keeps the running sums of its own stretch of a short row.
 template <typename T>
 struct DrawOnLanes {
@@ -109,17 +85,17 @@ struct DrawOnLanes {
 
 #pragma unroll 1
     for (uint32_t i = 0; i < item.draws; ++i) {
-      Draw(call, rows, item, i, row.scale.valid ? prefix.total : 0,
-           [&](uint64_t out, uint64_t threshold) {
-             threshold -= prefix.before;
-             if (threshold >= own) return;  // Another lane has it.
-             uint32_t category = first;
+      DrawOrMark(call, rows, item, i, row.scale.valid ? prefix.total : 0,
+                 [&](uint64_t out, uint64_t threshold) {
+                   threshold -= prefix.before;
+                   if (threshold >= own) return;  // Another lane has it.
+                   uint32_t category = first;
 #pragma unroll
-             for (int l = 0; l < kLoads && l < loads; ++l) {
-               category += CountUpTo(sums[l], threshold);
-             }
-             call.Store(out, category);
-           });
+                   for (int l = 0; l < kLoads && l < loads; ++l) {
+                     category += CountUpTo(sums[l], threshold);
+                   }
+                   call.Store(out, category);
+                 });
     }
   }
 };
@@ -175,18 +151,19 @@ struct DrawOnBlocks {
 #pragma unroll 1
     for (uint32_t i = threadIdx.x / sharers; i < item.draws;
          i += blockDim.x / sharers) {
-      Draw(call, rows, item, i, total, [&](uint64_t out, uint64_t threshold) {
-        if (threshold < sums[0] || threshold >= sums[chunks]) return;
-        const uint32_t c = FirstAbove(threshold, chunks,
-                                      [&](uint32_t j) { return sums[j + 1]; });
-        const uint32_t first = begin + c * chunk;
-        if (!many_draws) {
-          return FindAsWarp(row, first, end, threshold - sums[c], out);
-        }
-        call.Store(out, chunk == 1 ? first
-                                   : row.row.Find(row.scale, first,
-                                                  threshold - sums[c]));
-      });
+      DrawOrMark(
+          call, rows, item, i, total, [&](uint64_t out, uint64_t threshold) {
+            if (threshold < sums[0] || threshold >= sums[chunks]) return;
+            const uint32_t c = FirstAbove(
+                threshold, chunks, [&](uint32_t j) { return sums[j + 1]; });
+            const uint32_t first = begin + c * chunk;
+            if (!many_draws) {
+              return FindAsWarp(row, first, end, threshold - sums[c], out);
+            }
+            call.Store(out, chunk == 1 ? first
+                                       : row.row.Find(row.scale, first,
+                                                      threshold - sums[c]));
+          });
     }
   }
 
@@ -306,10 +283,17 @@ void LaunchDraws(const CategoricalCall& call, DeviceRows rows,
 void RunWithTable(const Request& request, const cuda::Options& options) {
   const TablePlan plan = PlanTable(request);
   const CudaCall call(plan.row, request.state, options);
+  const bool few_draws =
+      plan.builds && plan.draws.out.size != 0 &&
+      plan.draws.out.size <= kMostDrawsPerPart * plan.sizes.part_count();
   if (plan.builds) {
-    plan.row.call.VisitRowType(
-        [&](auto zero) { BuildTableOnCuda<decltype(zero)>(plan, call); });
+    plan.row.call.VisitRowType([&](auto zero) {
+      using T = decltype(zero);
+      few_draws ? DrawFromPartsOnCuda<T>(plan, call)
+                : BuildTableOnCuda<T>(plan, call);
+    });
   }
+  if (few_draws) return;
   VisitPlace(CountTypes{}, request, [&](auto type) {
     DrawFromTableOnCuda<typename decltype(type)::Type>(plan, call);
   });

@@ -83,13 +83,14 @@ struct alignas(16) Table {
     return reinterpret_cast<Part*>(guide(memory) + cells() + 2);
   }
 
-  // Completes this from the total of the weights.
-  PHILOX_FORCE_INLINE void SetTotal(Uint128 total) {
+  // Completes this from the total of the weights, and returns Kept(total).
+  PHILOX_FORCE_INLINE uint64_t SetTotal(Uint128 total) {
     for (dropped_bits = 0; total.high >> dropped_bits != 0;) ++dropped_bits;
     const uint64_t kept = Kept(total);
     for (cell_shift = 0; kept >> cell_shift >> log_cells != 0;) ++cell_shift;
     thresholds = {Thresholds::Sampler::For(0, kept - 1)};
     status = kValid;
+    return kept;
   }
   PHILOX_FORCE_INLINE uint64_t Kept(Uint128 sum) const {
     return dropped_bits == 0

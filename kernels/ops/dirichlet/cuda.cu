@@ -58,57 +58,98 @@ struct NormalizeOnLanes {
 template <typename T>
 struct NormalizeOnBlocks {
   using X = math::Exact<T>;
-  static constexpr int kLoadsPerThread = 32 / sizeof(T);
+  // A thread loads this many consecutive terms of its lane's chain.
+  static constexpr int kTerms = 32 / sizeof(T);
+  struct alignas(16) Terms {
+    Array<X, kTerms> values;
+  };
 
   size_t Configure(GroupSize size) const {
-    return size.threads * kLoadsPerThread * sizeof(T);
+    return size.threads * sizeof(Terms);
   }
 
   __device__ void operator()(BlockGroup& group, const DeviceRows& rows,
                              const Row& item) const {
     const DirichletRow<T> row = GammasOf<T>(rows.layout, item);
-    const auto threads = static_cast<int>(group.size());
-    const X peak = group.Reduce(row.Peak(group.rank(), threads), Higher<T>);
-    const X sum = Sum(row, peak);
+    // The peak changes the sum only if it is negative, which is rare. So one
+    // pass finds both, and such a row takes a second.
+    X peak = 0;
+    X sum = 0;
+#pragma unroll 1
+    for (bool again = true; again;) {
+      const X assumed = peak;
+      sum = Sum(row, assumed, peak);
+      peak = group.Reduce(peak, Higher<T>);
+      again = peak < assumed;
+    }
     group.Sync();  // Every thread block has read the gammas.
-    if (!row.Divide(peak, sum, group.rank(), threads)) {
+    if (!row.Divide(peak, sum, group.rank(), static_cast<int>(group.size()))) {
       rows.layout.report.Send();
     }
   }
 
-  __device__ static X Sum(const DirichletRow<T>& row, X peak) {
+  // Also sets `own_peak` to that of the entries that this thread loads.
+  __device__ __forceinline__ static X Sum(const DirichletRow<T>& row, X peak,
+                                          X& own_peak) {
     extern __shared__ uint4 shared[];
-    X* const stretch = reinterpret_cast<X*>(shared);
-    const uint32_t length = blockDim.x * kLoadsPerThread;
+    Terms* const stretch = reinterpret_cast<Terms*>(shared);
+    const uint32_t length = blockDim.x * kTerms;
+    const uint32_t lane = threadIdx.x % kWarpSize;
     const auto load = [&](int64_t first) {
-      return EachSlot<kLoadsPerThread>([&](int i) {
-        const int64_t j = first + i * blockDim.x + threadIdx.x;
-        return j < row.size ? X(row.values[j * row.stride])
-                            : -math::Infinity<X>();
+      first += (threadIdx.x - lane) * kTerms + lane;
+      const T* const from = row.values + first * row.stride;
+      if (row.stride == 1 && row.size - first > (kTerms - 1) * kWarpSize) {
+        return EachSlot<kTerms>([&](int i) { return X(from[i * kWarpSize]); });
+      }
+      return EachSlot<kTerms>([&](int i) {
+        const int64_t j = int64_t{i} * kWarpSize;
+        return j < row.size - first ? X(from[j * row.stride])
+                                    : -math::Infinity<X>();
       });
     };
     X sum = 0;
+    own_peak = -math::Format<T>::kLargest;
     auto next = load(0);
     for (int64_t first = 0; first < row.size; first += length) {
+      bool are_gammas = true;
 #pragma unroll
-      for (int i = 0; i < kLoadsPerThread; ++i) {
-        stretch[i * blockDim.x + threadIdx.x] = row.GammaOf(next[i], peak);
-      }
-      next = load(first + length);
-      __syncthreads();
-      if (threadIdx.x < kWarpSize) {
-#pragma unroll 16
-        for (uint32_t j = threadIdx.x; j < length; j += kWarpSize) {
-          sum = sum + stretch[j];
+      for (const X x : next) are_gammas &= x > 0;
+      if (are_gammas) {
+        own_peak = Higher<T>(own_peak, next[0]);  // Only its sign matters.
+      } else {
+#pragma unroll
+        for (X& x : next.elements) {
+          own_peak = Higher<T>(own_peak, x);
+          x = row.GammaOf(x, peak);
         }
       }
+      stretch[threadIdx.x] = {next};
+      if (first + length < row.size) next = load(first + length);
+      __syncthreads();
+      if (threadIdx.x < kWarpSize) sum = AddStretch(sum, stretch);
       __syncthreads();
     }
     if (threadIdx.x < kWarpSize) {
-      stretch[threadIdx.x] = LaneGroup().Reduce(sum, Add<T>);
+      stretch[lane].values[0] = LaneGroup().Reduce(sum, Add<T>);
     }
     __syncthreads();
-    return stretch[0];
+    sum = stretch[0].values[0];
+    __syncthreads();
+    return sum;
+  }
+
+  // Loads run ahead, so that each addition waits only for the one before.
+  __device__ __forceinline__ static X AddStretch(X sum, const Terms* stretch) {
+    Terms terms = stretch[threadIdx.x];
+#pragma unroll 4
+    for (uint32_t warp = 1; warp <= blockDim.x / kWarpSize; ++warp) {
+      const Terms next =
+          stretch[(warp * kWarpSize + threadIdx.x) & (blockDim.x - 1)];
+#pragma unroll
+      for (const X term : terms.values) sum = sum + term;
+      terms = next;
+    }
+    return sum;
   }
 };
 
@@ -127,9 +168,9 @@ void Normalize(DeviceRows rows, const Launcher& on) {
   }
   rows.layout.CutDraws(1);
   // A cluster repeats the sum, so it is only for a GPU that would be idle.
-  const uint64_t threads = std::min(
-      size / 8, std::max<uint64_t>(kBusyWarps * kWarpSize / rows.layout.rows,
-                                   kMaxRowThreads));
+  const uint64_t threads = std::clamp<uint64_t>(
+      kBusyWarps * kWarpSize / rows.layout.rows,
+      std::min<uint64_t>(size / kEntriesPerThread, kMaxRowThreads), size / 8);
   LaunchOnBlocks(NormalizeOnBlocks<T>{},
                  GroupSize::For(threads, kMaxRowThreads), rows, on);
 }
