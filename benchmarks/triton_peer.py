@@ -1,7 +1,5 @@
 """The usual Gumbel sampler in Triton, for benchmarks/sampling.py."""
 
-from typing import Any
-
 import torch
 import triton
 import triton.language as tl
@@ -11,7 +9,9 @@ SLICE = 1024
 
 
 @triton.jit
-def _race(logits: Any, scores: Any, tokens: Any, size: Any, SLICE: tl.constexpr) -> None:
+def _race(
+    logits: tl.tensor, scores: tl.tensor, tokens: tl.tensor, size: tl.tensor, SLICE: tl.constexpr
+) -> None:
     row, first = tl.program_id(0), tl.program_id(1) * SLICE
     token = first + tl.arange(0, SLICE)
     x = tl.load(logits + row * size + token, token < size, float("-inf"))

@@ -104,8 +104,12 @@ struct RowScale {
   }
 
   PHILOX_FORCE_INLINE uint64_t Weight(X x) const {
+    return WeightOf(Fraction(x));
+  }
+
+  PHILOX_FORCE_INLINE static uint64_t WeightOf(X fraction) {
     WeightSum<typename X::Unsigned> sum;
-    sum.Add(Fraction(x));
+    sum.Add(fraction);
     return sum.Total(sum.high.raw, sum.low.raw);
   }
 };

@@ -104,6 +104,33 @@ TEST_P(Picks, ReachTheSecondHalfOfALongRow) {
   }
 }
 
+// A GPU gives the rows of one block to a thread.
+TEST_P(Picks, FromVeryManyTinyRowsAreThoseOfEachRow) {
+  Random random(192);
+  for (const uint64_t size : {1, 3, 4, 5, 8}) {
+    const uint64_t rows = 140000 + random() % 4;
+    const uint64_t first = size % 4;
+    const uint64_t bad = random() % rows;
+    const State start = RandomState(random);
+    const auto weights =
+        Copy(Values(Uniform<float>{0.1f, 1}, RandomState(random), rows * size));
+    weights[bad * size] = -1;
+
+    const auto state = Copy<State>({start});
+    const StridedArray out(backend(), {rows}, kElementType<int64_t>, random);
+    backend().Fill(
+        Categorical<float>::FromWeights({weights.data(), {rows, size}}),
+        Advancing(state), out.view(), Window{first + rows, first},
+        OnInvalid::kMark);
+    EXPECT_TRUE(out.Holds([&](const auto& /*at*/, uint64_t i, void* value) {
+      *static_cast<int64_t*>(value) =
+          i == bad ? INT64_MIN
+                   : CategoryFromWeightsAt(&weights[i * size], size, start,
+                                           first + i);
+    })) << size;
+  }
+}
+
 TEST_P(Picks, FromTheTableOfABadRowAreErrors) {
   const auto weights = Copy<float>({1, -1});
   const auto row = Categorical<float>::FromWeights(weights);

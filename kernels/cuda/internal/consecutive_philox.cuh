@@ -41,16 +41,6 @@ class ConsecutivePhilox {
     keys_[1][2] = KeepInRegister(keys_[1][2] ^ p.low);
   }
 
-  // For a loop in which the compiler would otherwise work out the round keys
-  // each time.
-  __device__ __forceinline__ void KeepKeys() {
-#pragma unroll
-    for (int round = 3; round < 10; ++round) {
-      keys_[0][round] = KeepInRegister(keys_[0][round]);
-      keys_[1][round] = KeepInRegister(keys_[1][round]);
-    }
-  }
-
   // How many blocks there are before the lowest word wraps, up to `most`.
   __device__ uint32_t CountBeforeWrap(uint32_t most) const {
     return min(most - 1, ~start_) + 1;

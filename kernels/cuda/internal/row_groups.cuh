@@ -95,14 +95,16 @@ class LaneGroup {
 // A thread block, or a cluster of them. Its size is a power of two.
 class BlockGroup {
  public:
-  __device__ explicit BlockGroup(uint32_t blocks) : blocks_(blocks) {
+  __device__ explicit BlockGroup(uint32_t blocks)
+      : blocks_(blocks), warp_(__shfl_sync(~0u, threadIdx.x / kWarpSize, 0)) {
     // No thread block may write to another's mailbox until that one has cleared
     // it. Each says so now, and the first exchange waits for them all.
 #if __CUDA_ARCH__ >= 900
     if (blocks == 1) return;
-    if (threadIdx.x < kWarpSize) {
-      for (uint32_t i = threadIdx.x; i < kMailboxWords; i += kWarpSize) {
-        Mailbox()[i] = 0;
+    if (warp_ == 0) {
+#pragma unroll
+      for (uint32_t i = 0; i < kMailboxWords; i += kWarpSize) {
+        Mailbox()[i + threadIdx.x] = 0;
       }
       __cluster_barrier_arrive();
     } else {
@@ -111,6 +113,10 @@ class BlockGroup {
 #endif
   }
 
+  // In its thread block. It comes from a shuffle, so the compiler knows that
+  // all lanes have the same, and can use the warp's scalar registers after a
+  // branch on it.
+  __device__ uint32_t warp() const { return warp_; }
   __device__ uint32_t blocks() const { return blocks_; }
   __device__ uint32_t block_rank() const { return blockIdx.x & (blocks_ - 1); }
   __device__ uint32_t size() const { return blocks_ * blockDim.x; }
@@ -161,10 +167,10 @@ class BlockGroup {
   // What `make()` gives in the first warp of this thread block. It may be used
   // once.
   template <typename Make>
-  __device__ __forceinline__ static auto FromFirstWarp(const Make& make) {
+  __device__ __forceinline__ auto FromFirstWarp(const Make& make) const {
     using T = decltype(make());
     __shared__ Array<uint4, (sizeof(T) + 15) / 16> shared;
-    if (threadIdx.x < kWarpSize) {
+    if (warp_ == 0) {
       const T made = make();
       if (threadIdx.x == 0) *reinterpret_cast<T*>(&shared) = made;
     }
@@ -268,6 +274,7 @@ class BlockGroup {
   }
 
   uint32_t blocks_;
+  uint32_t warp_;
   bool all_started_ = false;
   uint32_t warp_exchanges_ = 0;
   uint32_t block_exchanges_ = 0;

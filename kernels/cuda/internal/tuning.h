@@ -134,6 +134,9 @@ inline constexpr uint64_t kLongestDirichletOnLanes = 2048;
 
 // A categorical's lane keeps up to this many entries of a row in registers.
 inline constexpr int kEntriesPerLane = 16;
+// A thread takes four rows if they are so short, and so many.
+inline constexpr int kLongestTinyRow = 8;
+inline constexpr uint64_t kLeastTinyRows = 1 << 17;
 // In a thread block, a thread has up to this many, if there are few draws.
 inline constexpr uint64_t kMostEntriesPerThread = 256;
 // With many draws it has about this many. The rows in flight then fit
@@ -154,7 +157,7 @@ inline constexpr unsigned kTableThreads = 256;
 inline constexpr uint64_t kMostDrawsPerPart = 2;
 
 // A thread of a race prefetches its logits this many packets ahead.
-inline constexpr uint32_t kPacketsAhead = 4;
+inline constexpr int kPacketsAhead = 4;
 // It takes about this many tokens at most: with no filter, with one, and with
 // top-p.
 inline constexpr uint64_t kMostRacedTokens = 256;

@@ -112,8 +112,7 @@ class TableParts {
     for (uint32_t j = 4 * threadIdx.x; j - 4 * threadIdx.x < entries.end;
          j += 4 * kTableThreads) {
       uint64_t own = 0;
-      auto running =
-          EachSlot<4>([&](int i) { return own += scale_.Weight(next[i]); });
+      auto running = RunningSums(scale_, next, own);
       next = entries.Load(j + 4 * kTableThreads, lowest_);
       const Prefix prefix = group_.PrefixSum(own);
       for (uint64_t& sum : running.elements) {

@@ -138,7 +138,7 @@ struct RaceLoop {
 template <typename T>
 class CpuPasses {
  public:
-  static constexpr bool kHasRoughShare = false;
+  static constexpr bool kHasFavourites = false;
 
   CpuPasses(const CpuCall& call, uint32_t size, uint32_t first_token)
       : call_(call), size_(size), first_token_(first_token) {}

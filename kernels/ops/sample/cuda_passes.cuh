@@ -28,7 +28,7 @@ struct FilterMemory {
 template <typename T, bool kOnlyRaces>
 class CudaPasses {
  public:
-  static constexpr bool kHasRoughShare = true;
+  static constexpr bool kHasFavourites = true;
 
   __device__ CudaPasses(BlockGroup& group, const SharedRow<T>& row)
       : group_(group), row_(row) {}
@@ -47,7 +47,7 @@ class CudaPasses {
   // k-th logit.
   __device__ __forceinline__ Survey Scan(uint32_t top_k) {
     float peak = -INFINITY;
-    row_.ForEachPacket(true, [&](uint32_t /*token*/, const Logits& x) {
+    row_.ForEachLoad([&](uint32_t /*token*/, const Packets& x, int /*count*/) {
       peak = Higher(peak, PeakOf(x));
     });
     own_peak_ = peak;
@@ -61,66 +61,80 @@ class CudaPasses {
     }
     const uint32_t top = group_.ReduceByWarps(
         of_set, [](uint32_t x) { return WarpMax(x); }, /*in_block=*/true);
+    peak_ = FloatInKey(Join(0, top));
     const Survey survey = {
-        FloatInKey(Join(0, top)),
-        max(Join(0, FloorUnder(top_k, of_set, top)), kNoKey)};
+        peak_, max(Join(0, FloorUnder(top_k, of_set, top)), kNoKey)};
     // A bad row has no later pass, which would keep each thread block until all
     // have read.
     if (!(Abs(survey.peak) <= math::Format<float>::kLargest)) group_.Sync();
     return survey;
   }
 
-  // Only a token whose ScoreBound reaches the warp's best score pays for
-  // logarithms.
+  // One pass with no logarithm: only the favourite gets a score. If it
+  // `weighs`, RoughMasses may follow.
+  __device__ __forceinline__ void FindFavourite(const Race& race, bool weighs) {
+    const ConsecutivePhilox philox(ToBlock(race.noise.counter), race.noise.key);
+    const float rate = RateOf(LogitScale::For(0, true, race.temperature));
+    float peak = -math::Format<float>::kLargest;
+    float highest = -INFINITY;
+    uint32_t place = row_.first_packet();
+    rival_ = -INFINITY;
+    row_.ForEachLoad([&](uint32_t token, const Packets& x, int count) {
+      if constexpr (!kOnlyRaces) {
+        const float before = peak;
+        peak = Higher(peak, PeakOf(x));
+        if (weighs) {
+          float mass = 0;
+#pragma unroll
+          for (int i = 0; i < 4 * kPacketsAhead; ++i) {
+            mass += RoughMass(x[i / 4][i % 4].raw, peak, rate);
+          }
+          own_mass_ = own_mass_ * RoughMass(before, peak, rate) + mass;
+        }
+      }
+#pragma unroll
+      for (int i = 0; i < kPacketsAhead; ++i, token += row_.stride()) {
+        if (i != 0 && i % 2 == 0 && i >= count) break;
+        const float bound = PeakOf(
+            BoundsOf(race, x[i], philox.From(philox.ProductAt(token / 4))));
+        rival_ = Higher(rival_, fminf(bound, highest));
+        if (bound > highest) place = token;
+        highest = Higher(highest, bound);
+      }
+    });
+    // With no filter, the peak is needed only to tell a bad row.
+    own_peak_ = kOnlyRaces ? highest : peak;
+
+    const Logits x = row_.PacketAt(place);
+    const Block words = philox.From(philox.ProductAt(place / 4));
+    auto bounds = BoundsOf(race, x, words);
+    const auto [logit, slot, word] = TakeHighest(bounds, x, words);
+    rival_ = Higher(rival_, PeakOf(bounds));
+    has_favourite_ = true;
+    favourite_ = {SortKey(Score(logit, race.temperature, word), place + slot),
+                  logit};
+  }
+
+  // Nearly always, the winner is some thread's favourite. That settles later
+  // races too, which have the same noise.
   __device__ __forceinline__ Lead Run(const Race& race) {
-    ConsecutivePhilox philox(ToBlock(race.noise.counter), race.noise.key);
-    if (kOnlyRaces) philox.KeepKeys();
-    const float least = FloatInKey(race.floor).raw;
     uint64_t best = kNoKey;
-    float to_beat = FloatInKey(kNoKey).raw;
-    float peak = -INFINITY;
-    const bool is_first = own_peak_ == INFINITY;
-    row_.ForEachPacket(
-        kOnlyRaces || own_peak_ >= least, [&](uint32_t token, const Logits& x) {
-          if constexpr (!kOnlyRaces) {
-            const float top = PeakOf(x);
-            peak = Higher(peak, top);
-            if (!__any_sync(~0u, top >= least)) return;
-          }
-          const Block words = philox.From(philox.ProductAt(token / 4));
-          auto bounds = EachSlot<4>([&](int i) {
-            return ScoreBound<X>(x[i], race.temperature, words[i]).raw;
+    if (kOnlyRaces || has_favourite_) {
+      const uint64_t own =
+          race.Admits(favourite_.logit, favourite_.key) ? favourite_.key : 0;
+      const uint4 all = group_.ReduceByWarps(
+          uint4{Low(own), High(own), Ordered(own_peak_), Ordered(rival_)},
+          [](uint4 each) {
+            const uint64_t key = WarpMax(Join(each.x, each.y));
+            return uint4{Low(key), High(key), WarpMax(each.z), WarpMax(each.w)};
           });
-          while (true) {
-            const float highest = Higher(Higher(bounds[0], bounds[1]),
-                                         Higher(bounds[2], bounds[3]));
-            if (!__any_sync(~0u, !(highest < to_beat))) return;
-            // With no filter, the peak is needed only to tell a bad row.
-            if (kOnlyRaces) peak = Higher(peak, PeakOf(x));
-            if (__any_sync(~0u, !(highest < INFINITY))) return;
-            // Registers cannot be indexed, so these choose a slot by comparing.
-            int slot = 3;
-            X logit = x[3];
-            uint32_t word = words[3];
-#pragma unroll
-            for (int i = 2; i >= 0; --i) {
-              if (bounds[i] == highest) slot = i, logit = x[i], word = words[i];
-            }
-#pragma unroll
-            for (int i = 0; i < 4; ++i) {
-              bounds[i] = i == slot ? -INFINITY : bounds[i];
-            }
-            best = race.Better(best, logit, token + slot, word);
-            to_beat = FloatInKey(Join(0, WarpMax(High(best)))).raw;
-          }
-        });
-    if (is_first) own_peak_ = peak;
-    const uint3 all = group_.ReduceByWarps(
-        uint3{Low(best), High(best), Ordered(own_peak_)}, [](uint3 own) {
-          const uint64_t key = WarpMax(Join(own.x, own.y));
-          return uint3{Low(key), High(key), WarpMax(own.z)};
-        });
-    return {Join(all.x, all.y), FloatInKey(Join(0, all.z))};
+      best = max(Join(all.x, all.y), kNoKey);
+      peak_ = FloatInKey(Join(0, all.z));
+      if (all.w < High(best) || peak_.raw == INFINITY) return {best, peak_};
+    }
+    return {group_.ReduceByWarps(RunRivals(race, best),
+                                 [](uint64_t key) { return WarpMax(key); }),
+            peak_};
   }
 
   // Each thread block has the whole list, and a thread for each of its keys.
@@ -155,25 +169,14 @@ class CudaPasses {
     return Sum(own);
   }
 
-  // The share of the mass whose keys reach `floor`, to within kRoughShareError.
-  __device__ __forceinline__ float RoughShare(const LogitScale& scale,
-                                              uint64_t floor) {
-    const float rate = scale.factor.raw * math::kLog2E<float>;
-    float2 own = {0, 0};
-    row_.ForEachPacket(true, [&](uint32_t token, const Logits& x) {
-#pragma unroll
-      for (uint32_t i = 0; i < 4; ++i) {
-        float mass = (x[i] - scale.peak).raw * rate;
-        asm("ex2.approx.ftz.f32 %0, %0;" : "+f"(mass));
-        own.x += mass;
-        if (Reaches<X>(x[i], token + i, floor)) own.y += mass;
-      }
-    });
-    // As integers, with 2^40 for the peak.
-    const Masses all =
-        Sum({__float2ull_rn(own.y * 0x1p40f), __float2ull_rn(own.x * 0x1p40f)});
-    return __fdividef(static_cast<float>(all.from_floor),
-                      static_cast<float>(all.total));
+  // The total, and no less than the mass from `floor` up: that of all threads
+  // which may have such a key. Both are within kRoughMassError of the total.
+  __device__ __forceinline__ Masses RoughMasses(const LogitScale& scale,
+                                                uint64_t floor) {
+    const uint64_t own = __float2ull_rn(
+        own_mass_ * RoughMass(own_peak_, scale.peak.raw, RateOf(scale)) *
+        0x1p40f);
+    return Sum({own_peak_ >= FloatInKey(floor).raw ? own : 0, own});
   }
 
   __device__ __forceinline__ uint32_t Gather(KeyRange& range,
@@ -270,6 +273,73 @@ class CudaPasses {
 
  private:
   using X = math::Exact<float>;
+  using Packets = Array<Logits, kPacketsAhead>;
+
+  // A thread's token with the highest ScoreBound.
+  struct Favourite {
+    uint64_t key = kNoKey;  // Of its score.
+    X logit = 0;
+  };
+
+  __device__ __forceinline__ static Array<float, 4> BoundsOf(
+      const Race& race, const Logits& x, const Block& words) {
+    return EachSlot<4>([&](int i) {
+      return ScoreBound<X>(x[i], race.temperature, words[i]).raw;
+    });
+  }
+
+  // Removes the highest of `bounds`, and returns that token with its word.
+  struct Runner {
+    X logit;
+    uint32_t slot, word;
+  };
+  __device__ __forceinline__ static Runner TakeHighest(Array<float, 4>& bounds,
+                                                       const Logits& x,
+                                                       const Block& words) {
+    // Registers cannot be indexed, so this chooses a slot by comparing.
+    const float highest = PeakOf(bounds);
+    Runner runner = {x[3], 3, words[3]};
+#pragma unroll
+    for (int i = 2; i >= 0; --i) {
+      if (bounds[i] == highest) runner = {x[i], uint32_t(i), words[i]};
+    }
+#pragma unroll
+    for (int i = 0; i < 4; ++i) {
+      bounds[i] = i == runner.slot ? -INFINITY : bounds[i];
+    }
+    return runner;
+  }
+
+  // The best key of this thread's warp, or `best` if none is better. Only a
+  // token whose bound reaches the best score so far pays for logarithms.
+  __device__ __forceinline__ uint64_t RunRivals(const Race& race,
+                                                uint64_t best) const {
+    const ConsecutivePhilox philox(ToBlock(race.noise.counter), race.noise.key);
+    const float least = FloatInKey(race.floor).raw;
+    float to_beat = FloatInKey(best).raw;
+    row_.ForEachPacket(
+        rival_ >= to_beat && (kOnlyRaces || own_peak_ >= least),
+        [&](uint32_t token, const Logits& x) {
+          if (!kOnlyRaces && !__any_sync(~0u, PeakOf(x) >= least)) return;
+          const Block words = philox.From(philox.ProductAt(token / 4));
+          auto bounds = BoundsOf(race, x, words);
+          while (__any_sync(~0u, PeakOf(bounds) >= to_beat)) {
+            const auto [logit, slot, word] = TakeHighest(bounds, x, words);
+            best = race.Better(best, logit, token + slot, word);
+            to_beat = FloatInKey(Join(0, WarpMax(High(best)))).raw;
+          }
+        });
+    return best;
+  }
+
+  __device__ static float RateOf(const LogitScale& scale) {
+    return scale.factor.raw * math::kLog2E<float>;
+  }
+  __device__ static float RoughMass(float logit, float peak, float rate) {
+    float mass = (logit - peak) * rate;
+    asm("ex2.approx.ftz.f32 %0, %0;" : "+f"(mass));
+    return mass;
+  }
 
   __device__ static FilterMemory& memory() {
     extern __shared__ uint4 shared[];
@@ -285,8 +355,12 @@ class CudaPasses {
     return isnan(a) || isnan(b) ? INFINITY : fmaxf(a, b);
 #endif
   }
-  __device__ static float PeakOf(const Logits& x) {
-    return Higher(Higher(x[0].raw, x[1].raw), Higher(x[2].raw, x[3].raw));
+  __device__ static float PeakOf(float x) { return x; }
+  __device__ static float PeakOf(X x) { return x.raw; }
+  template <typename Each>
+  __device__ __forceinline__ static float PeakOf(const Array<Each, 4>& x) {
+    return Higher(Higher(PeakOf(x[0]), PeakOf(x[1])),
+                  Higher(PeakOf(x[2]), PeakOf(x[3])));
   }
   __device__ __forceinline__ Masses Sum(Masses own) {
     return group_.ReduceByWarps(own, [](Masses each) {
@@ -368,6 +442,11 @@ class CudaPasses {
   // Of this thread's tokens, once it has read them. A pass that needs only
   // higher ones reads none.
   float own_peak_ = INFINITY;
+  X peak_ = 0;  // Of the row.
+  bool has_favourite_ = false;
+  Favourite favourite_;
+  float rival_ = INFINITY;  // The highest bound of this thread's other tokens.
+  float own_mass_ = 0;      // Of all its tokens, with 1 for own_peak_.
 };
 
 }  // namespace philox::internal

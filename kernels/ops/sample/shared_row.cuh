@@ -10,8 +10,8 @@
 
 #include <cstdint>
 
-#include "philox/kernels/cuda/internal/consecutive_philox.cuh"
 #include "philox/kernels/cuda/internal/row_groups.cuh"
+#include "philox/kernels/cuda/internal/slot_isa.cuh"
 #include "philox/kernels/cuda/internal/tuning.h"
 #include "philox/ops/categorical.h"
 
@@ -32,15 +32,12 @@ class SharedRow {
     // row.
     const uint32_t early = first_token % 4;
     const uint32_t first =
-        4 * kWarpSize *
-        (threadIdx.x / kWarpSize * group.blocks() + group.block_rank());
+        4 * kWarpSize * (group.warp() * group.blocks() + group.block_rank());
     start_ = first + 4 * Lane() - early;
     packets_ = (size + early + stride_ - 1 - first) >>
                (31 - __clz(static_cast<int>(stride_)));
     whole_below_ = row.stride == 1 && size >= 4 ? size - 3 : 0;
-    vector_below_ = KeepInRegister(
-        AddressOf(row.entries - early) % (4 * sizeof(T)) == 0 ? whole_below_
-                                                              : 0);
+    is_aligned_ = AddressOf(row.entries - early) % (4 * sizeof(T)) == 0;
   }
 
   __device__ math::Exact<float> operator[](uint32_t j) const { return row_[j]; }
@@ -48,10 +45,50 @@ class SharedRow {
   // Starts the first loads, so that they overlap with finding the state.
   __device__ __forceinline__ void Prefetch() const {
 #pragma unroll
-    for (uint32_t i = 0, j = start_; i < kPacketsAhead; ++i, j += stride_) {
-      if (j < whole_below_) {
-        asm volatile("prefetch.L1 [%0];" : : "l"(row_.entries + j));
+    for (int i = 0; i < kPacketsAhead; ++i) Prefetch(start_ + i * stride_);
+  }
+
+  // The first token of this thread's packet, and how far apart those are.
+  __device__ uint32_t first_packet() const { return first_token_ + start_; }
+  __device__ uint32_t stride() const { return stride_; }
+
+  // The packet that starts with `token`.
+  __device__ __forceinline__ Logits PacketAt(uint32_t token) const {
+    return Load(token - first_token_);
+  }
+
+  // Calls `visit(first token, packets, count)` for all packets of each thread,
+  // a few at a time. Only the first `count` have any token of the row.
+  template <typename Visit>
+  __device__ __forceinline__ void ForEachLoad(const Visit& visit) const {
+    uint32_t j = start_;
+#pragma unroll 1
+    for (auto left = static_cast<int>(packets_); left > 0;
+         left -= kPacketsAhead, j += kPacketsAhead * stride_) {
+      const T* const from = row_.entries + static_cast<int32_t>(j);
+      const bool are_whole =
+          __all_sync(~0u, j < whole_below_ &&
+                              j + (kPacketsAhead - 1) * stride_ < whole_below_);
+      Array<Logits, kPacketsAhead> packets;
+      if (is_aligned_ && are_whole) {
+#pragma unroll
+        for (int i = 0; i < kPacketsAhead; ++i) {
+          packets[i] = LoadAligned(from + i * stride_);
+        }
+      } else if (are_whole) {
+#pragma unroll
+        for (int i = 0; i < kPacketsAhead; ++i) {
+          packets[i] = LoadDense(from + i * stride_);
+        }
+      } else {
+#pragma unroll
+        for (int i = 0; i < kPacketsAhead; ++i) {
+          const X none = -math::Infinity<X>();
+          packets[i] =
+              i < left ? Load(j + i * stride_) : Logits{none, none, none, none};
+        }
       }
+      visit(first_token_ + j, packets, left);
     }
   }
 
@@ -73,68 +110,55 @@ class SharedRow {
       if (in_turn) {
         j += 4 * (__ffs(static_cast<int>(owners)) - 1 - Lane()) +
              Lane() * stride_;
+      } else {
+        Prefetch();
       }
-      const T* from = row_.entries + static_cast<int32_t>(j);
-      Words next = {};
-      Load(j, from, next);
 #pragma unroll 1
       for (uint32_t left = in_turn ? turns_each : packets_; left != 0;
            --left, j += step) {
-        const Logits logits = ToLogits(next, j);
-        from += step;
-        Load(j + step, from, next);
-        if (left > kPacketsAhead) {
-          asm volatile("prefetch.L2 [%0];"
-                       :
-                       : "l"(from + (kPacketsAhead - 1) * step));
-        }
+        const Logits logits = Load(j);
+        if (left > kPacketsAhead) Prefetch(j + kPacketsAhead * step);
         visit(first_token_ + j, logits);
       }
     }
   }
 
  private:
-  // A packet as it was loaded. To take that apart would be to wait for it.
-  using Words = Array<uint32_t, 4>;
+  using X = math::Exact<float>;
 
   __device__ static uint32_t Lane() { return threadIdx.x % kWarpSize; }
 
-  // Only for a packet that is dense and wholly inside the row.
-  __device__ __forceinline__ void Load(uint32_t j, const T* from,
-                                       Words& words) const {
-    if (j < vector_below_) {
-      if constexpr (sizeof(T) == 4) {
-        words = BitCast<Words>(__ldca(reinterpret_cast<const uint4*>(from)));
-      } else {
-        const uint2 pairs = __ldca(reinterpret_cast<const uint2*>(from));
-        words[0] = pairs.x;
-        words[1] = pairs.y;
-      }
-    } else if (j < whole_below_) {
-#pragma unroll
-      for (int i = 0; i < 4; ++i) {
-        words[i] = __ldca(reinterpret_cast<const UnsignedLike<T>*>(from + i));
-      }
+  __device__ __forceinline__ void Prefetch(uint32_t j) const {
+    if (j < whole_below_) {
+      asm volatile("prefetch.L1 [%0];" : : "l"(row_.entries + j));
     }
   }
 
-  __device__ __forceinline__ Logits ToLogits(Words words, uint32_t j) const {
-    if (sizeof(T) == 2 && vector_below_ != 0) {
-      words = {words[0], words[0] >> 16, words[1], words[1] >> 16};
-    }
-    Logits logits;
-#pragma unroll
-    for (int i = 0; i < 4; ++i) {
-      logits[i] = static_cast<float>(
-          BitCast<T>(static_cast<UnsignedLike<T>>(words[i])));
-    }
-    if (j < whole_below_) return logits;
-#pragma unroll
-    for (uint32_t i = 0; i < 4; ++i) {
-      logits[i] =
-          j + i < size_ ? row_[j + i] : -math::Infinity<math::Exact<float>>();
-    }
-    return logits;
+  __device__ __forceinline__ static Logits LoadAligned(const T* from) {
+    using Vector = Conditional<sizeof(T) == 4, uint4, uint2>;
+    const auto packet =
+        BitCast<Array<T, 4>>(__ldca(reinterpret_cast<const Vector*>(from)));
+    return EachSlot<4>([&](int i) { return X(static_cast<float>(packet[i])); });
+  }
+  __device__ __forceinline__ static X LoadOne(const T* from) {
+    return static_cast<float>(
+        BitCast<T>(__ldca(reinterpret_cast<const UnsignedLike<T>*>(from))));
+  }
+  __device__ __forceinline__ static Logits LoadDense(const T* from) {
+    return EachSlot<4>([&](int i) { return LoadOne(from + i); });
+  }
+  // It has no branch, so that its loads overlap.
+  __device__ __forceinline__ Logits LoadAny(uint32_t j) const {
+    return EachSlot<4>([&](int i) {
+      const X logit =
+          LoadOne(row_.entries + min(j + i, size_ - 1) * row_.stride);
+      return j + i < size_ ? logit : -math::Infinity<X>();
+    });
+  }
+  __device__ __forceinline__ Logits Load(uint32_t j) const {
+    if (j >= whole_below_) return LoadAny(j);
+    return is_aligned_ ? LoadAligned(row_.entries + j)
+                       : LoadDense(row_.entries + j);
   }
 
   CategoryRow<T> row_;
@@ -142,9 +166,9 @@ class SharedRow {
   uint32_t first_token_;
   uint32_t stride_;  // From one packet of a thread to its next: a power of two.
   uint32_t start_;   // The index in the row of its first.
-  uint32_t packets_;       // Of each thread of this warp.
-  uint32_t whole_below_;   // Packets that start below this can be loaded whole.
-  uint32_t vector_below_;  // The same, with one instruction.
+  uint32_t packets_;      // Of each thread of this warp.
+  uint32_t whole_below_;  // Packets that start below this can be loaded whole.
+  bool is_aligned_;       // Whether that takes one instruction.
 };
 
 }  // namespace philox::internal

@@ -5,6 +5,8 @@
 //   uint64_t BestInList(count, key_of)  the largest key_of(key) in list()
 //   logit(token)
 //   is_writer()                         true in one thread
+//
+// With kHasFavourites it also has FindFavourite and RoughMasses.
 
 #ifndef PHILOX_KERNELS_OPS_SAMPLE_WINNERS_H_
 #define PHILOX_KERNELS_OPS_SAMPLE_WINNERS_H_
@@ -22,12 +24,16 @@ struct Race {
   uint64_t floor;    // A token runs if the key of its logit reaches this,
   uint64_t ceiling;  // and the key of its score is under this.
 
+  PHILOX_FORCE_INLINE bool Admits(math::Exact<float> logit,
+                                  uint64_t key) const {
+    return SortKey(logit, TokenInKey(key)) >= floor && key < ceiling;
+  }
+
   // The better of the score key `best` and a token's.
   PHILOX_FORCE_INLINE uint64_t Better(uint64_t best, math::Exact<float> logit,
                                       uint32_t token, uint32_t word) const {
     const uint64_t key = SortKey(Score(logit, temperature, word), token);
-    return SortKey(logit, token) >= floor && key < ceiling && key > best ? key
-                                                                         : best;
+    return Admits(logit, key) && key > best ? key : best;
   }
 };
 
@@ -40,10 +46,9 @@ struct Lead {
 // afterwards.
 inline constexpr float kLeastCheckedTopP = 0.25f;
 
-// A thread adds up to 2^13 rough masses, with an error of 2^-24 of their sum
-// each time. That is in both parts of a share, and the masses' own errors are
-// far smaller.
-inline constexpr float kRoughShareError = 0x1.2p-10f;
+// A thread adds up to 2^9 sums of rough masses, each time with an error of
+// under 2^-21 of its own total. A comparison has that on both of its sides.
+inline constexpr float kRoughMassError = 0x1.2p-11f;
 
 // The winner of a race among more tokens is that among the kept ones, if it is
 // kept itself. If it is not, no lower logit is either, so `race` is narrowed to
@@ -54,11 +59,18 @@ PHILOX_FORCE_INLINE bool PassesTopP(Passes& passes, const Lead& lead,
   const uint32_t token = TokenInKey(lead.key);
   race.floor = SortKey(passes.logit(token), token) + 1;
   const LogitScale scale = LogitScale::For(lead.peak, true, race.temperature);
-  if constexpr (Passes::kHasRoughShare) {
+  if constexpr (Passes::kHasFavourites) {
     // Past this rate, its base-2 form overflows.
     if (scale.factor < 1e38f) {
-      const math::Exact<float> share = passes.RoughShare(scale, race.floor);
-      if (Abs(share - top_p) > kRoughShareError) return share < top_p;
+      const Masses rough = passes.RoughMasses(scale, race.floor);
+      const auto excess = [&](uint64_t mass) {
+        return static_cast<float>(mass) / static_cast<float>(rough.total) -
+               top_p.raw;
+      };
+      if (excess(rough.from_floor) < -kRoughMassError) return true;
+      const float over =
+          excess(passes.Weigh(scale, race.floor, false).from_floor);
+      if (over < -kRoughMassError || over > kRoughMassError) return over < 0;
     }
   }
   const Masses masses = passes.Weigh(scale, race.floor, /*with_total=*/true);
@@ -97,7 +109,6 @@ PHILOX_FORCE_INLINE void DrawWinners(Passes& passes, const SampleCall& call,
                                      const RaceInputs& inputs,
                                      const RowPosition& at) {
   Filters filters = inputs.filters;
-  Race race = {inputs.noise, filters.temperature, kNoKey, UINT64_MAX};
   bool valid = filters.valid;
 
   const bool logs = !kOnlyRaces && call.Has(layout, call.kLogProbs);
@@ -106,6 +117,12 @@ PHILOX_FORCE_INLINE void DrawWinners(Passes& passes, const SampleCall& call,
                             top_p >= kLeastCheckedTopP && filters.top_k == 0 &&
                             call.winners == 1 && !logs;
   if (checks_top_p) filters.top_p = 1;
+  Race race = {inputs.noise, filters.temperature, kNoKey, UINT64_MAX};
+  if constexpr (Passes::kHasFavourites) {
+    if (valid && (kOnlyRaces || checks_top_p || !filters.any())) {
+      passes.FindFavourite(race, checks_top_p);
+    }
+  }
   KeptTokens kept;
   if (!kOnlyRaces && valid && filters.any()) {
     kept = KeptTokens::Find(passes, filters, Low(layout.row.size));
