@@ -30,6 +30,7 @@ using testing::HasSubstr;
 using Saving = InScratchFolder;
 
 TEST_F(Saving, KilledAtRandomMomentsLosesNothing) {
+  constexpr char kDraft[] = ".run.philox.draft";
   std::mt19937 random(22);
   std::atomic<uint64_t>& confirmed = SharedNumber();
   SaveCheckpoint(kPath, Generation(0));
@@ -47,9 +48,13 @@ TEST_F(Saving, KilledAtRandomMomentsLosesNothing) {
       usleep(100);
     }
     usleep(random() % 8000);
+    // In a slow build too, some children have begun to write.
+    while (kills % 20 == 10 && !fs::exists(kDraft)) {
+      ASSERT_EQ(waitpid(child, nullptr, WNOHANG), 0);
+    }
     kill(child, SIGKILL);
     ASSERT_EQ(Wait(child), SIGKILL);
-    mid_save += fs::exists(".run.philox.draft") ? 1 : 0;
+    mid_save += fs::exists(kDraft) ? 1 : 0;
     ASSERT_THAT(SavedGeneration() - confirmed, testing::AnyOf(0u, 1u));
   }
   EXPECT_GT(mid_save, 0);
