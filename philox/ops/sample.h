@@ -80,24 +80,25 @@ template <typename T>
 PHILOX_DEVICE_INLINE int64_t SampleAt(const T* logits, uint64_t size,
                                       float temperature, const State& state,
                                       uint64_t index) {
-  using namespace internal;
-  static_assert(kIsSame<RealOf<T>, float>, "T must have 16 or 32 bits.");
+  using internal::kNoKey;
+  static_assert(sizeof(T) <= 4, "T must have 16 or 32 bits.");
   const auto heat = math::Exact<float>(temperature);
-  if (size > kMaxCategories || !RaceTemperatures<float>().Contain(heat)) {
+  if (size > kMaxCategories ||
+      !internal::RaceTemperatures<float>().Contain(heat)) {
     return InvalidValue<int64_t>();
   }
-  const State noise = NoiseState(state, index);
+  const State noise = internal::NoiseState(state, index);
   uint64_t best = kNoKey;
   for (uint32_t j = 0; j < size; ++j) {
-    const math::Exact<float> logit = RowAt(logits)[j];
+    const math::Exact<float> logit = internal::RowAt(logits)[j];
     if (!(logit <= math::Format<float>::kLargest)) {
       return InvalidValue<int64_t>();
     }
-    const uint64_t key =
-        SortKey(Score(logit, heat, ValueAt(Bits<uint32_t>{}, noise, j)), j);
+    const uint64_t key = internal::SortKey(
+        internal::Score(logit, heat, ValueAt(Bits<uint32_t>{}, noise, j)), j);
     best = key > best ? key : best;
   }
-  return best == kNoKey ? InvalidValue<int64_t>() : TokenInKey(best);
+  return best == kNoKey ? InvalidValue<int64_t>() : internal::TokenInKey(best);
 }
 
 // The token in the largest of the `sort_keys` that Sample gave the shards of a

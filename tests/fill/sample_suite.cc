@@ -33,8 +33,9 @@ struct Winner {
 std::vector<Winner> Kept(const Row& row, const Settings& s) {
   std::vector<int64_t> order(row.size());
   std::iota(order.begin(), order.end(), 0);
-  std::stable_sort(order.begin(), order.end(),
-                   [&](auto a, auto b) { return row[a] > row[b]; });
+  std::sort(order.begin(), order.end(), [&](auto a, auto b) {
+    return row[a] != row[b] ? row[a] > row[b] : a < b;
+  });
   while (row[order.back()] == -INFINITY) order.pop_back();
   if (s.top_k != 0) order.resize(std::min<size_t>(s.top_k, order.size()));
 

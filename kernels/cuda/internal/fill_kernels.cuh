@@ -101,8 +101,9 @@ struct DistributionKernels {
     FillKernels kernels = {scalars, General};
     kernels.best_steps = BestSteps<D>();
     kernels.packet_blocks = ScalarFiller<PreparedOf<D>>::kPacketBlocks;
-    if constexpr (ScalarFiller<PreparedOf<D>>::kPacketBlocks != 0)
+    if constexpr (ScalarFiller<PreparedOf<D>>::kPacketBlocks != 0) {
       kernels.runs = ScalarRuns;
+    }
     return kernels;
   }
 

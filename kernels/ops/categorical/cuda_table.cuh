@@ -242,6 +242,7 @@ struct DrawFromParts {
   }
 };
 
+// NOLINTNEXTLINE(misc-use-anonymous-namespace): this is a header.
 static __global__ void GuideKernel(Table* table) {
   WaitForPreviousKernel();
   const uint32_t cell = Low(ThreadInGrid());

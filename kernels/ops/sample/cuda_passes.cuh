@@ -253,7 +253,7 @@ class CudaPasses {
       const auto high = reinterpret_cast<const Packet<Array<uint32_t, kEach>>&>(
           other.bins[1][first]);
 #pragma unroll
-      for (int i = 0; i < kEach; ++i) {
+      for (uint32_t i = 0; i < kEach; ++i) {
         amounts[i] += Join(low.values[i], high.values[i]);
       }
     }
@@ -262,7 +262,7 @@ class CudaPasses {
             .before;
     Crossing crossing = {KeyBins::kCount, 0};
 #pragma unroll
-    for (int i = 0; i < kEach; before += amounts[i++]) {
+    for (uint32_t i = 0; i < kEach; before += amounts[i++]) {
       if (before < goal && before + amounts[i] >= goal) {
         crossing = {first + i, before};
       }
@@ -301,10 +301,12 @@ class CudaPasses {
     Runner runner = {x[3], 3, words[3]};
 #pragma unroll
     for (int i = 2; i >= 0; --i) {
-      if (bounds[i] == highest) runner = {x[i], uint32_t(i), words[i]};
+      if (bounds[i] == highest) {
+        runner = {x[i], static_cast<uint32_t>(i), words[i]};
+      }
     }
 #pragma unroll
-    for (int i = 0; i < 4; ++i) {
+    for (uint32_t i = 0; i < 4; ++i) {
       bounds[i] = i == runner.slot ? -INFINITY : bounds[i];
     }
     return runner;
