@@ -10,6 +10,8 @@ philox_library(
 philox_test(
     name = "core_test",
     srcs = glob(["*_test.cc"]),
+    # Forced inlining of every distribution would take minutes to compile.
+    copts = ["-DPHILOX_FORCE_INLINE=inline"],
     data = ["//tests/data"],
     deps = [
         ":accuracy",

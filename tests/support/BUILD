@@ -18,6 +18,7 @@ philox_library(
     name = "cases",
     srcs = ["cases.cc"],
     hdrs = ["cases.h"],
+    copts = ["-DPHILOX_FORCE_INLINE=inline"],  # It compiles far faster.
     deps = [
         "//conformance",
         "//kernels",
