@@ -4,7 +4,7 @@ load("@rules_cc//cc/common:cc_info.bzl", "CcInfo")
 load(":rules.bzl", "cuda_object", "philox_library")
 
 # The headers of philox/families/. CMake reads this line too.
-FAMILIES = ["bits", "counts", "gamma", "integers", "inversion", "normal", "tensorflow", "uniform"]
+FAMILIES = ["bits", "counts", "directions", "gamma", "integers", "inversion", "normal", "powers", "ratios", "tensorflow", "trials", "uniform"]
 
 def _object_impl(ctx):
     inputs = ctx.attr.library[CcInfo].linking_context.linker_inputs.to_list()

@@ -55,6 +55,9 @@ def numpy_work(row: Row) -> Work | None:
     }
     if row.name == "normal" and row.layout == "arrays":
         return lambda: rng.normal(a)
+    if row.name not in calls and p and hasattr(rng, row.name):
+        given = {key: int(each) if each == int(each) else each for key, each in p.items()}
+        return lambda: getattr(rng, row.name)(**given, size=n)
     return calls.get(row.name)
 
 
@@ -91,6 +94,7 @@ def torch_work(row: Row) -> Work | None:
         "standard_t": lambda: law.StudentT(a, validate_args=False).sample(),
         "poisson": lambda: torch.poisson(a),
         "binomial": lambda: torch.binomial(a, second),
+        "geometric": lambda: x.geometric_(first),
         "permutation": lambda: torch.randperm(n, out=x),
         "dirichlet": lambda: torch._sample_dirichlet((a[:8] + 2.5).expand(n // 8, 8)),
         "categorical": lambda: torch.multinomial(rows.softmax(-1), 1),
@@ -121,8 +125,16 @@ def jax_work(row: Row) -> Work | None:
         "laplace": lambda key: r.laplace(key, shape),
         "cauchy": lambda key: r.cauchy(key, shape),
         "truncated_normal": lambda key: r.truncated_normal(
-            key, p.get("low", -2.0), p.get("high", 2.0), shape
+            key, p.get("low", -2.0), p.get("high", 2.0), shape, dtype
         ),
+        "logistic": lambda key: r.logistic(key, shape),
+        "pareto": lambda key: r.pareto(key, p["a"], shape),
+        "weibull": lambda key: r.weibull_min(key, 1.0, p["a"], shape),
+        "triangular": lambda key: r.triangular(key, 0.0, 0.5, 1.0, shape),
+        "rademacher": lambda key: r.rademacher(key, shape, dtype),
+        "maxwell": lambda key: r.maxwell(key, shape),
+        "wald": lambda key: r.wald(key, p["mean"] / p["scale"], shape) * p["scale"],
+        "geometric": lambda key: r.geometric(key, p["p"], shape),
     }
     if row.name not in calls:
         return None

@@ -30,6 +30,14 @@ constexpr const char* kFills[] = {
     "poisson int32 lam=0.5", "poisson int32 lam=10", "poisson int32 lam=40",
     "poisson int32 lam=1000", "poisson int32 lam=1e5",
     "binomial int32 n=10 p=0.3", "binomial int32 n=1000 p=0.3",
+    "truncated_normal bfloat16", "logistic float32", "pareto float32 a=3", "power float32 a=3",
+    "weibull float32 a=1.5", "triangular float32", "rademacher float32", "maxwell float32",
+    "roots_of_unity complex64 n=3", "wald float32 mean=3 scale=2", "vonmises float32 mu=1 kappa=4",
+    "loggamma float32 shape=2.5", "generalized_normal float32 p=1.5", "f float32 dfnum=5 dfden=12",
+    "noncentral_chisquare float32 df=5 nonc=3", "noncentral_f float32 dfnum=5 dfden=12 nonc=3",
+    "geometric int32 p=0.3", "logseries int32 p=0.8", "negative_binomial int32 n=5 p=0.3",
+    "hypergeometric int32 ngood=50 nbad=50 nsample=20",
+    "hypergeometric int32 ngood=500 nbad=700 nsample=300", "zipf int64 a=2",
 };
 
 // The first parameter of these is an array as long as the output.

@@ -16,8 +16,11 @@
 #include "philox/kernels/ops/categorical/categorical.h"
 #include "philox/kernels/ops/dirichlet/dirichlet.h"
 #include "philox/kernels/ops/dropout/dropout.h"
+#include "philox/kernels/ops/multinomial/multinomial.h"
+#include "philox/kernels/ops/multivariate_normal/multivariate_normal.h"
 #include "philox/kernels/ops/permutation/permutation.h"
 #include "philox/kernels/ops/sample/sample.h"
+#include "philox/kernels/ops/sphere/sphere.h"
 #include "philox/kernels/ops/stochastic_round/stochastic_round.h"
 #include "philox/kernels/ops/weighted_permutation/weighted_permutation.h"
 // IWYU pragma: end_exports

@@ -87,6 +87,24 @@ PHILOX_FORCE_INLINE constexpr Limits<T> Positive() {
           "finite and above 0"};
 }
 
+// For a required parameter, such as a gamma's shape, that leaves room to
+// compute with it: to multiply it by some thousands, or to add two.
+template <typename T>
+PHILOX_FORCE_INLINE constexpr Limits<T> UpToHuge() {
+  if constexpr (sizeof(T) == 4) {
+    return {0, 1e30f, "from 0 to 1e30 for float32", Presence::kRequired};
+  } else {
+    return {0, 1e300, "from 0 to 1e300", Presence::kRequired};
+  }
+}
+template <typename T>
+PHILOX_FORCE_INLINE constexpr Limits<T> PositiveUpToHuge() {
+  return {math::Format<T>::kTiniest, UpToHuge<T>().max,
+          sizeof(T) == 4 ? "above 0 and at most 1e30 for float32"
+                         : "above 0 and at most 1e300",
+          Presence::kRequired};
+}
+
 template <typename T>
 PHILOX_FORCE_INLINE Limits<T> NotNan() {
   const T infinity = internal::BitCast<T>(math::Format<T>::kInfinity + 0);

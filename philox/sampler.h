@@ -59,7 +59,11 @@ struct DirectInPairs : Direct<WordType, VariateType> {
 // Large fills can start with a fast try: a cheaper form of the first attempt,
 // such as a squeeze. It may fail where the attempt would not, and the attempt
 // is then made after all. It must never accept another value.
-enum class FirstTry { kAttempt, kFast };
+//
+// kLikeTheRest says that all attempts are alike: each reads kMaxWords words,
+// and ignores its number. With arrays of parameters, a CPU then retries as SIMD
+// too, which pays if many attempts fail.
+enum class FirstTry { kAttempt, kFast, kLikeTheRest };
 
 // An attempt may fail, and the next one then gets fresh words. They arrive
 // widened to lanes of type Lane.
@@ -76,14 +80,15 @@ enum class FirstTry { kAttempt, kFast };
 //   int fast_words() const;
 //   Trial<V> Attempt(const FastWords<U, kMaxWords>&) const;
 //
-// A sampler whose parameters have many lanes is asked only for its first try.
-// Its words() is the most that any lane reads.
+// Unless it is kLikeTheRest, a sampler whose parameters have many lanes is
+// asked only for its first try. Its words() is the most that any lane reads.
 template <typename WordType, int kMostWords,
           FirstTry kFirstTry = FirstTry::kAttempt, typename LaneType = WordType>
 struct Retrying {
   static constexpr SamplerKind kKind = SamplerKind::kRetrying;
   static constexpr int kMaxWords = kMostWords;
   static constexpr bool kHasFastTry = kFirstTry == FirstTry::kFast;
+  static constexpr bool kRetriesInLanes = kFirstTry == FirstTry::kLikeTheRest;
   using Word = WordType;
   using Lane = LaneType;
 };
@@ -126,6 +131,17 @@ struct AttemptWords {
   int attempt;
 
   PHILOX_FORCE_INLINE U operator[](int i) const { return words[i]; }
+
+  // The words from kFirst on, for a sampler that this one is built on.
+  template <int kFirst, int kCount>
+  PHILOX_FORCE_INLINE AttemptWords<U, kCount, kFast> Part() const {
+    static_assert(kFirst + kCount <= kMaxWords);
+    AttemptWords<U, kCount, kFast> part;
+    PHILOX_UNROLL
+    for (int i = 0; i < kCount; ++i) part.words[i] = words[kFirst + i];
+    part.attempt = attempt;
+    return part;
+  }
 };
 
 template <typename U, int kMaxWords>

@@ -91,14 +91,15 @@ struct Float16 {
   PHILOX_FORCE_INLINE static typename U::Float Widen(U narrow) {
     if constexpr (kExponentBits == 8) {
       return math::FromBits(narrow << 16);
-    } else {
 #ifdef __CUDA_ARCH__
+    } else if constexpr (U::kIsScalar) {
       float wide;
       asm("cvt.f32.f16 %0, %1;"
           : "=f"(wide)
           : "h"(static_cast<uint16_t>(narrow.raw)));
       return wide;
-#else
+#endif
+    } else {
       const U magnitude = narrow & 0x7FFF;
       const U rebias =
           Select(magnitude < kInfinity, U(127 - kBias), U(255 - 31));
@@ -106,7 +107,6 @@ struct Float16 {
           Select(magnitude < 0x400, math::SignedToFloat(magnitude) * 0x1p-24f,
                  math::FromBits((magnitude << 13) + (rebias << 23))),
           narrow << 16);
-#endif
     }
   }
 
@@ -147,6 +147,9 @@ inline constexpr bool kIsFloat16 = kIsSame<T, Half> || kIsSame<T, BFloat16>;
 template <typename T>
 inline constexpr bool kIsComplex =
     kIsSame<T, Complex<float>> || kIsSame<T, Complex<double>>;
+template <typename T>
+inline constexpr bool kIsCountType =
+    kIsSame<Canonical<T>, int32_t> || kIsSame<Canonical<T>, int64_t>;
 
 }  // namespace internal
 

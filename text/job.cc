@@ -32,6 +32,17 @@ T Narrow(double x) {
   }
 }
 
+// A matrix is listed row by row.
+Shape ShapeOfList(const Argument& argument, uint64_t size) {
+  if (argument.form != Argument::Form::kMatrix) return {size};
+  const auto side = static_cast<uint64_t>(std::sqrt(size));
+  if (side * side != size) {
+    Refuse(argument.name, " must list a square matrix, but has ", size,
+           " numbers");
+  }
+  return {side, side};
+}
+
 }  // namespace
 
 Job::Job(const Schema& schema, const Settings& settings, const Target& target)
@@ -68,7 +79,8 @@ void Job::SetList(size_t index, std::string_view text,
       void* const copy =
           lists_.emplace_back(target_.Allocate(size * sizeof(T))).get();
       target_.Copy(entries.data(), size * sizeof(T), copy);
-      arguments_.Set(index, AnyView{copy, size, {}, dtype});
+      arguments_.Set(index,
+                     AnyView{copy, ShapeOfList(argument, size), {}, dtype});
     }
   });
 }

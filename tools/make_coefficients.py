@@ -19,7 +19,10 @@ SIGNIFICANT_BITS = {"float": 24, "double": 53}
 
 @dataclasses.dataclass(frozen=True)
 class Fit:
-    """A polynomial p that minimizes max |weight * (p - target)| on [low, high]."""
+    """A polynomial p that minimizes max |weight * (p - target)| on [low, high].
+
+    If there are `points`, only they count.
+    """
 
     name: str
     comment: str
@@ -28,6 +31,7 @@ class Fit:
     low: mp.mpf
     high: mp.mpf
     terms: dict[str, int]
+    points: tuple[mp.mpf, ...] = ()
 
 
 def rounded_fit(fit: Fit, type_name: str) -> tuple[list[mp.mpf], mp.mpf]:
@@ -38,9 +42,9 @@ def rounded_fit(fit: Fit, type_name: str) -> tuple[list[mp.mpf], mp.mpf]:
     make up for the earlier ones' rounding.
     """
     terms = fit.terms[type_name]
-    size = 12 * terms
+    size = len(fit.points) or 12 * terms
     middle, radius = (fit.low + fit.high) / 2, (fit.high - fit.low) / 2
-    grid = [middle - radius * mp.cospi(mp.mpf(i + 0.5) / size) for i in range(size)]
+    grid = fit.points or [middle - radius * mp.cospi(mp.mpf(i + 0.5) / size) for i in range(size)]
     powers = [[x**n for x in grid] for n in range(2 * terms)]
     scale = [fit.weight(x) for x in grid]
     rest = [fit.target(x) for x in grid]
@@ -95,6 +99,11 @@ def quantile_ratio(w: mp.mpf) -> mp.mpf:
 def scaled_normal_tail(t: mp.mpf) -> mp.mpf:
     z = 4 * (1 + t) / (1 - t)
     return mp.ncdf(-z) * mp.exp(z**2 / 2) * (z + 4)
+
+
+def scaled_stirling_error(t: mp.mpf) -> mp.mpf:
+    x = 1 / mp.sqrt(t)
+    return x * (mp.loggamma(x) - (x - 0.5) * mp.log(x) + x - mp.log(2 * mp.pi) / 2)
 
 
 def relative_fit(
@@ -167,6 +176,26 @@ FITS = [
         "-1",
         "0.5",
         double=22,
+    ),
+    relative_fit(
+        "Atan",
+        "atan(x) = x P(x^2) on [-1, 1]; relative error.",
+        lambda s: mp.atan(mp.sqrt(s)) / mp.sqrt(s),
+        "0",
+        "1",
+        float=9,
+        double=20,
+    ),
+    Fit(
+        "Stirling",
+        "log Gamma(x) = (x - 1/2) log x - x + log(2 pi) / 2 + P(1 / x^2) / x at the whole"
+        " numbers x from 1; absolute error.",
+        scaled_stirling_error,
+        mp.sqrt,
+        mp.mpf(0),
+        mp.mpf(1),
+        {"double": 9},
+        tuple(mp.mpf(x) ** -2 for x in (*range(1, 100), *(2**e for e in range(7, 20)))),
     ),
 ]
 

@@ -54,6 +54,30 @@ PHILOX_FORCE_INLINE void StoreSlots(const Array<Value, kK>& values,
   }
 }
 
+// A sampler with a fast try is large, so a CPU has one copy of its scalar code.
+#ifdef __CUDACC__
+#define PHILOX_ONCE_ON_CPU PHILOX_FORCE_INLINE
+#else
+#define PHILOX_ONCE_ON_CPU __attribute__((noinline))
+#endif
+
+template <typename D>
+PHILOX_ONCE_ON_CPU typename D::Value SharedValueOfSlot(
+    Slots<D>& slots, const SamplerOf<D>& sampler, int slot) {
+  return slots.At(sampler, slot);
+}
+
+template <typename D>
+PHILOX_FORCE_INLINE typename D::Value ValueOfSlot(Slots<D>& slots,
+                                                  const SamplerOf<D>& sampler,
+                                                  int slot) {
+  if constexpr (kHasFastTry<D>) {
+    return SharedValueOfSlot(slots, sampler, slot);
+  } else {
+    return slots.At(sampler, slot);
+  }
+}
+
 // Fills slots [first, first + count) one by one, from `at` along the run.
 // `sampler` is used if no parameter is an array.
 template <typename D>
@@ -75,9 +99,9 @@ PHILOX_FORCE_INLINE void FillSlots(const D& scalars, SamplerOf<D> sampler,
         layout.report.Send();
       }
     }
-    *AsPointer<Value>(at.out) = valid
-                                    ? slots.At(sampler, static_cast<int>(slot))
-                                    : InvalidValue<Value>();
+    *AsPointer<Value>(at.out) =
+        valid ? ValueOfSlot(slots, sampler, static_cast<int>(slot))
+              : InvalidValue<Value>();
     at.Move(layout.run.step, 1, layout.has_arrays);
   }
 }

@@ -124,6 +124,10 @@ Strides AddArray(const Request& request, size_t index, bool by_rows,
     CheckSharesNothing(request, out, argument.name, array, index);
     return array.byte_strides;
   }
+  if (argument.form == Form::kMatrix) {
+    CheckDisjoint("out", out, argument.name, array);
+    return Broadcast(argument.name, Region{}, out.shape);
+  }
 
   const Region entries =
       argument.form == Form::kRows ? FirstEntries(array) : array;

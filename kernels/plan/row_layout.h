@@ -12,6 +12,7 @@
 #include "philox/kernels/plan/layout.h"
 #include "philox/kernels/plan/loops.h"
 #include "philox/kernels/registry/schema.h"
+#include "philox/ops/vector_draw.h"
 
 namespace philox::internal {
 
@@ -71,6 +72,14 @@ struct RowLayout {
       item /= static_cast<Item>(items_per_row);
     }
     return PartOf(loops.Locate(origin, item, draw_rank, loops.rank), part);
+  }
+
+  // The output of a draw that is a vector.
+  template <typename T>
+  PHILOX_FORCE_INLINE StridedVector<T> VectorAt(const RowPosition& at) const {
+    return {AsPointer<T>(at.out),
+            static_cast<int64_t>(event.step.out) / int64_t{sizeof(T)},
+            event.extent};
   }
 
   // Draw `i` of an item.

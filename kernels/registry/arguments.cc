@@ -48,7 +48,7 @@ Shape BroadcastShape(const Arguments& arguments) {
   for (size_t i = 0; i < arguments.schema().arguments.size(); ++i) {
     const Argument& argument = arguments.schema().arguments[i];
     const AnyView* const array = arguments.array(i);
-    if (array == nullptr || argument.form == Argument::Form::kOutput) continue;
+    if (array == nullptr || argument.form > Argument::Form::kRows) continue;
     const int own =
         array->shape.rank() - (argument.form == Argument::Form::kRows ? 1 : 0);
     for (int d = 0; d < own; ++d) {
@@ -110,6 +110,11 @@ void Arguments::SetArray(size_t index, const AnyView& view) {
   }
   if (argument.form == Argument::Form::kRows && view.shape.rank() == 0) {
     Refuse(argument.name, " must have at least one dimension");
+  }
+  if (argument.form == Argument::Form::kMatrix &&
+      (view.shape.rank() != 2 || view.shape[0] != view.shape[1])) {
+    Refuse(argument.name, " must be a square matrix, but has shape ",
+           view.shape);
   }
   arrays_[index] = view;
   arrays_[index].dtype = dtype;

@@ -144,6 +144,14 @@ Schema DescribeDistribution() {
   return Describe<D>({kValuesPerBlock<D>, kBlocksPerElement<D>});
 }
 
+// The ShapeRule::event_size of an op whose draws are as long as an argument's
+// rows.
+template <int kPlace>
+std::optional<uint64_t> EventSizeOfRows(const Arguments& arguments) {
+  const Shape& rows = arguments.array(kPlace)->shape;
+  return rows[rows.rank() - 1];
+}
+
 // The schema of Op<T> for each T, after `edit` has set what differs.
 template <template <typename> class Op, typename... Ts, typename Edit>
 std::vector<Schema> DescribeOp(TypeList<Ts...> /*types*/, const Edit& edit) {

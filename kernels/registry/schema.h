@@ -35,6 +35,7 @@ struct Argument {
     kScalar,
     kArray,
     kRows,    // The last dimension is one entry, and the others broadcast.
+    kMatrix,  // It is square, and every draw reads all of it.
     kOutput,  // A further output, of the first one's shape.
   };
 

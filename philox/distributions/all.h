@@ -6,11 +6,15 @@
 // IWYU pragma: begin_exports
 #include "philox/families/bits.h"
 #include "philox/families/counts.h"
+#include "philox/families/directions.h"
 #include "philox/families/gamma.h"
 #include "philox/families/integers.h"
 #include "philox/families/inversion.h"
 #include "philox/families/normal.h"
+#include "philox/families/powers.h"
+#include "philox/families/ratios.h"
 #include "philox/families/tensorflow.h"
+#include "philox/families/trials.h"
 #include "philox/families/uniform.h"
 // IWYU pragma: end_exports
 

@@ -2,27 +2,11 @@
 #define PHILOX_DISTRIBUTIONS_BINOMIAL_H_
 
 #include "philox/distributions/count_sampler.h"
+#include "philox/distributions/trial_count.h"
 #include "philox/draw.h"
 #include "philox/math/log.h"
 
 namespace philox {
-
-// A binomial's `n`. It holds a double, as arrays of them do, but braces take an
-// integer for it too, which they would refuse to narrow to a double.
-struct TrialCount {
-  double value;
-
-  // NOLINTBEGIN(google-explicit-constructor): it stands for a double.
-  template <typename Number>
-  PHILOX_FORCE_INLINE constexpr TrialCount(Number trials)
-      : value(static_cast<double>(trials)) {}
-  PHILOX_FORCE_INLINE constexpr operator double() const { return value; }
-  // NOLINTEND(google-explicit-constructor)
-};
-template <>
-struct CanonicalType<TrialCount> {
-  using Type = double;
-};
 
 // The number of successes in `n` trials of probability `p`. Exact for any `n`.
 template <typename T>
@@ -67,23 +51,24 @@ struct Binomial {
     }
   }
 
-  template <typename Read>
-  PHILOX_FORCE_INLINE auto Prepare(const Read& read) const {
-    using X = decltype(read(p));
-    const X trials = read(n.value);
+  template <typename X>
+  PHILOX_FORCE_INLINE static auto SamplerFor(X trials, X chance) {
     // It counts the rarer outcome. 1 - p is exact above 1/2.
-    const auto mirrored = read(p) > 0.5;
-    const X rare = Select(mirrored, 1 - read(p), read(p));
+    const auto mirrored = chance > 0.5;
+    const X rare = Select(mirrored, 1 - chance, chance);
     const X odds = rare / (1 - rare);
     auto sampler = internal::CountSampler<X, true>::For(
         trials, rare, 1 - rare, {odds * trials, odds, trials},
         math::Log1p(-rare) * trials);
     // In two's complement, n - count is (count ^ -1) + n + 1.
     sampler.flip = Select(mirrored, typename X::Unsigned(~uint64_t{0}), 0);
-    const X all = Select(mirrored, trials, -1);
-    sampler.shift =
-        all.template ConvertTo<int64_t>().template As<uint64_t>() + 1;
+    sampler.shift = math::Truncate(Select(mirrored, trials, -1)) + 1;
     return sampler;
+  }
+
+  template <typename Read>
+  PHILOX_FORCE_INLINE auto Prepare(const Read& read) const {
+    return SamplerFor(read(n.value), read(p));
   }
 };
 

@@ -25,7 +25,7 @@ struct ChiSquare {
 
   template <typename Visit>
   PHILOX_FORCE_INLINE void Parameters(Visit& visit) {
-    visit("df", df, internal::PositiveShapes<T>());
+    visit("df", df, PositiveUpToHuge<T>());
   }
 
   template <typename Read>

@@ -161,9 +161,30 @@ struct CountSampler {
   }
 };
 
-template <typename T>
-inline constexpr bool kIsCountType =
-    kIsSame<Canonical<T>, int32_t> || kIsSame<Canonical<T>, int64_t>;
+// A count of D, which is a Poisson or a Binomial, from a word of 64 bits. Each
+// lane has its own parameters. Only a fast try can fail.
+template <typename D, bool kFast, typename U, typename... Fs>
+PHILOX_FORCE_INLINE Trial<U> TryCount(U word, Fs... parameters) {
+  const auto sampler = D::SamplerFor(parameters...);
+  const Array<U, 2> halves = {word >> 32, word & 0xFFFFFFFF};
+  if constexpr (U::kIsScalar || kFast) {
+    return sampler.Attempt(AttemptWords<U, 2, kFast>{halves, 0});
+  } else {
+    // The few lanes that a fast try leaves in doubt are settled one by one.
+    const auto [count, sure] = sampler.Attempt(FastWords<U, 2>{halves, 0});
+    if (!U::Any(!sure)) return {count, true};
+    auto counts = math::ToArray(Select(sure, count, ~uint64_t{0}));
+    PHILOX_NO_UNROLL
+    for (int i = 0; i < counts.size(); ++i) {
+      if (counts[i] != ~uint64_t{0}) continue;
+      counts[i] = TryCount<D, false>(
+                      math::Exact<uint64_t>(math::ToArray(word)[i]),
+                      math::Exact<double>(math::ToArray(parameters)[i])...)
+                      .value.raw;
+    }
+    return {U::Of(BitCast<typename U::Raw>(counts)), true};
+  }
+}
 
 }  // namespace philox::internal
 

@@ -57,7 +57,7 @@ struct Gamma {
 
   template <typename Visit>
   PHILOX_FORCE_INLINE void Parameters(Visit& visit) {
-    visit("shape", shape, internal::GammaShapes<T>());
+    visit("shape", shape, UpToHuge<T>());
     visit("scale", scale, NonNegative<T>());
   }
   template <typename Read, typename Require>

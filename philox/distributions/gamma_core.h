@@ -9,23 +9,6 @@
 namespace philox {
 namespace internal {
 
-// The upper limits leave room to multiply a gamma by 9, and to add two.
-template <typename T>
-PHILOX_FORCE_INLINE constexpr Limits<T> GammaShapes() {
-  if constexpr (sizeof(T) == 4) {
-    return {0, 1e30f, "from 0 to 1e30 for float32", Presence::kRequired};
-  } else {
-    return {0, 1e300, "from 0 to 1e300", Presence::kRequired};
-  }
-}
-template <typename T>
-PHILOX_FORCE_INLINE constexpr Limits<T> PositiveShapes() {
-  return {math::Format<T>::kTiniest, GammaShapes<T>().max,
-          sizeof(T) == 4 ? "above 0 and at most 1e30 for float32"
-                         : "above 0 and at most 1e300",
-          Presence::kRequired};
-}
-
 // Marsaglia and Tsang, "A simple method for generating gamma variables" (2000):
 // d (1 + y)^3, where y = z / sqrt(9 d) and d = shape - 1/3. A shape below 1 is
 // boosted by 1, and the result shrunk by exp(-E / shape) for an exponential E.

@@ -29,12 +29,16 @@ struct Poisson {
                          : Limits<double>{0, 1e15, "from 0 to 1e15"});
   }
 
+  // As a binomial whose n p is the mean and whose q is 1.
+  template <typename X>
+  PHILOX_FORCE_INLINE static auto SamplerFor(X mean) {
+    return internal::CountSampler<X, false>::For(mean, 1, 1, {mean, 0, 0x1p60},
+                                                 -mean);
+  }
+
   template <typename Read>
   PHILOX_FORCE_INLINE auto Prepare(const Read& read) const {
-    // As a binomial whose n p is the mean and whose q is 1.
-    const auto mean = read(lam);
-    return internal::CountSampler<decltype(read(lam)), false>::For(
-        mean, 1, 1, {mean, 0, 0x1p60}, -mean);
+    return SamplerFor(read(lam));
   }
 };
 

@@ -28,7 +28,7 @@ struct StudentT {
 
   template <typename Visit>
   PHILOX_FORCE_INLINE void Parameters(Visit& visit) {
-    visit("df", df, internal::PositiveShapes<T>());
+    visit("df", df, PositiveUpToHuge<T>());
   }
 
   template <typename X>

@@ -3,6 +3,7 @@
 
 #include "philox/distributions/truncated_normal_sampler.h"
 #include "philox/draw.h"
+#include "philox/math/float16.h"
 
 namespace philox {
 
@@ -10,7 +11,7 @@ namespace philox {
 // [low, high]. The bounds are in the units of the values, and may be infinite.
 template <typename T>
 struct TruncatedNormal {
-  static_assert(internal::kIsFloat<T>, "T must be float or double.");
+  static_assert(!internal::kIsComplex<Canonical<T>>, "T must be real.");
   static constexpr const char* kName = "truncated_normal";
   static constexpr const char* kDoc =
       "A normal, given that it lies in [low, high]. The bounds are in the "
@@ -19,18 +20,19 @@ struct TruncatedNormal {
   static constexpr const char* kMethod =
       "inversion; Robert's rejection under 1/8 of the mass";
   static constexpr const char* kAccuracy = "exact";
-  using Value = T;
+  using Value = Canonical<T>;
+  using Real = RealOf<T>;
 
-  T loc = 0;
-  T scale = 1;
-  T low = -2;
-  T high = 2;
+  Real loc = 0;
+  Real scale = 1;
+  Real low = -2;
+  Real high = 2;
 
   // The default bounds suit only the standard normal, so a loc or a scale comes
   // with both bounds: TruncatedNormal<float>{100, 15} does not compile.
   constexpr TruncatedNormal() = default;
-  PHILOX_FORCE_INLINE constexpr TruncatedNormal(T mean, T deviation, T least,
-                                                T most)
+  PHILOX_FORCE_INLINE constexpr TruncatedNormal(Real mean, Real deviation,
+                                                Real least, Real most)
       : loc(mean), scale(deviation), low(least), high(most) {}
 
   PHILOX_FORCE_INLINE T operator()(Engine& engine) const {
@@ -39,9 +41,10 @@ struct TruncatedNormal {
 
   template <typename Visit>
   PHILOX_FORCE_INLINE void Parameters(Visit& visit) {
-    visit("loc", loc, Finite<T>());
-    visit("scale", scale, Positive<T>());
-    const auto bound = Required(NotNan<T>(), Presence::kRequiredUnlessStandard);
+    visit("loc", loc, Finite<Real>());
+    visit("scale", scale, Positive<Real>());
+    const auto bound =
+        Required(NotNan<Real>(), Presence::kRequiredUnlessStandard);
     visit("low", low, bound);
     visit("high", high, bound);
   }
@@ -49,13 +52,28 @@ struct TruncatedNormal {
   PHILOX_FORCE_INLINE void Constraints(const Read& read,
                                        Require& require) const {
     require(read(low) < read(high), "low must be below high");
-    RequireFiniteValues<T>(read(loc), read(scale), 10, require);
+    RequireFiniteValues<Real>(read(loc), read(scale), 10, require);
+    if constexpr (internal::kIsFloat16<Value>) {
+      const auto reach = Fma(read(scale), 10, Abs(read(loc)));
+      RequireFiniteValues<Value>(
+          0, AtMost(reach, AtLeast(Abs(read(low)), Abs(read(high)))), 1,
+          require);
+      require(math::CeilToFloat16<Value>(read(low)) <=
+                  math::FloorToFloat16<Value>(read(high)),
+              "the output type must have a value in [low, high]");
+    }
   }
 
   template <typename Read>
   PHILOX_FORCE_INLINE auto Prepare(const Read& read) const {
-    return internal::TruncatedNormalSampler<decltype(read(loc))>::For(
+    auto sampler = internal::TruncatedNormalSampler<decltype(read(loc))>::For(
         read(loc), read(scale), read(low), read(high));
+    // Rounding is monotonic, so a value may be limited before it is rounded.
+    if constexpr (internal::kIsFloat16<Value>) {
+      sampler.bottom = math::CeilToFloat16<Value>(sampler.bottom);
+      sampler.top = math::FloorToFloat16<Value>(sampler.top);
+    }
+    return sampler;
   }
 };
 

@@ -89,8 +89,8 @@ struct Uniform {
     F bottom = first;
     F top = math::NextBelow(end);
     if constexpr (internal::kIsFloat16<Value>) {
-      bottom = Select(first == end, -(0 - first),
-                      -math::FloorToFloat16<Value>(0 - first));
+      bottom =
+          Select(first == end, -(0 - first), math::CeilToFloat16<Value>(first));
       top = math::FloorToFloat16<Value>(top);
     }
     return {bottom, Select(first == end, first + 0, top)};

@@ -21,6 +21,14 @@ struct Uniform {
   }
 };
 
+// Uniform on (-1, 1), and finely resolved near 0, which it never is.
+struct SignedUniform {
+  template <typename U>
+  PHILOX_FORCE_INLINE static typename U::Float From(U word) {
+    return math::FlipSign(math::UnitOpen(word << 1), word);
+  }
+};
+
 // Exponential with mean 1: -log u. It is never 0.
 struct Exponential {
   // No variate is larger.

@@ -21,7 +21,7 @@ struct InversionFamily {
       Over<Laplace, FloatTypes>,
       Over<Cauchy, FloatTypes>,
       Over<Rayleigh, FloatTypes>,
-      Over<TruncatedNormal, FloatTypes>>;
+      Over<TruncatedNormal, RealTypes>>;
   // clang-format on
 };
 

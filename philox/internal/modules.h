@@ -16,8 +16,12 @@ using Families = TypeList<
     struct IntegersFamily,
     struct NormalFamily,
     struct InversionFamily,
+    struct PowersFamily,
+    struct DirectionsFamily,
     struct GammaFamily,
+    struct RatiosFamily,
     struct CountsFamily,
+    struct TrialsFamily,
     struct TensorflowFamily>;
 
 using Ops = TypeList<
@@ -26,6 +30,9 @@ using Ops = TypeList<
     struct CategoricalOp,
     struct SampleOp,
     struct DirichletOp,
+    struct MultinomialOp,
+    struct MultivariateNormalOp,
+    struct SphereOp,
     struct DropoutOp,
     struct StochasticRoundOp>;
 // clang-format on

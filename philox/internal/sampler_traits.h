@@ -58,6 +58,10 @@ template <typename D>
 inline constexpr bool kIsRetrying = kKindOf<D> == SamplerKind::kRetrying;
 template <typename D>
 inline constexpr bool kIsWholeBlock = kKindOf<D> == SamplerKind::kWholeBlock;
+template <typename D, bool = kIsRetrying<D>>
+inline constexpr bool kHasFastTry = false;
+template <typename D>
+inline constexpr bool kHasFastTry<D, true> = KindOf<SamplerOf<D>>::kHasFastTry;
 
 // The words of an attempt, and of a large fill's first try.
 template <typename S, typename Isa = math::ScalarIsa>

@@ -146,6 +146,51 @@ struct NormalTailFit {
   }
 };
 
+// atan(x) = x P(x^2) on [-1, 1]; relative error.
+struct AtanFit {
+  // Error 2^-25.8.
+  PHILOX_FORCE_INLINE static constexpr Array<float, 9> Float() {
+    return {0x1p+0f,         -0x1.5554dap-2f, 0x1.99789cp-3f,
+            -0x1.23084ep-3f, 0x1.b4ce5ep-4f,  -0x1.3530cp-4f,
+            0x1.61a82cp-5f,  -0x1.0bc6acp-6f, 0x1.7e0e14p-9f};
+  }
+  // Error 2^-54.9.
+  PHILOX_FORCE_INLINE static constexpr Array<double, 20> Double() {
+    return {0x1p+0,
+            -0x1.5555555555447p-2,
+            0x1.9999999983cc5p-3,
+            -0x1.2492491f96c8ap-3,
+            0x1.c71c709c1ce28p-4,
+            -0x1.745d0215372fcp-4,
+            0x1.3b12b1e2f1a4bp-4,
+            -0x1.1108962b2547bp-4,
+            0x1.e177d3f2d5a0fp-5,
+            -0x1.ad31c1999979cp-5,
+            0x1.7ee137b3204dbp-5,
+            -0x1.4f3f28cf0fc4fp-5,
+            0x1.170bcf1bc673dp-5,
+            -0x1.a70c9e71badf6p-6,
+            0x1.16127d95dddf4p-6,
+            -0x1.2cd14d3453fc1p-7,
+            0x1.f91b060e60126p-9,
+            -0x1.30ee4cb7576fcp-10,
+            0x1.d34f8c0d79071p-13,
+            -0x1.538cdc4ab03d6p-16};
+  }
+};
+
+// log Gamma(x) = (x - 1/2) log x - x + log(2 pi) / 2 + P(1 / x^2) / x at the
+// whole numbers x from 1; absolute error.
+struct StirlingFit {
+  // Error 2^-52.7.
+  PHILOX_FORCE_INLINE static constexpr Array<double, 9> Double() {
+    return {
+        0x1.55555555552dbp-4,   -0x1.6c16c15e22ee2p-9, 0x1.a019d41f06763p-11,
+        -0x1.38032748d1153p-11, 0x1.b6480a758f11bp-11, -0x1.ce68b82530151p-10,
+        0x1.08336947d3b5ap-8,   -0x1.9924dd95a5741p-8, 0x1.c3cf2742dc587p-9};
+  }
+};
+
 }  // namespace philox::math
 
 #endif  // PHILOX_MATH_COEFFICIENTS_H_

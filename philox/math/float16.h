@@ -89,6 +89,12 @@ PHILOX_FORCE_INLINE F FloorToFloat16(F x) {
   return Select(nearest <= x, nearest, H::Widen(below));
 }
 
+// The least that is at least `x`. A zero comes out as -0.
+template <typename H, typename F>
+PHILOX_FORCE_INLINE F CeilToFloat16(F x) {
+  return -FloorToFloat16<H>(0 - x);
+}
+
 }  // namespace philox::math
 
 #endif  // PHILOX_MATH_FLOAT16_H_

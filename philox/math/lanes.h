@@ -175,6 +175,12 @@ struct Trial {
   }
 };
 
+// The lanes, in their order.
+template <typename T, typename Isa>
+PHILOX_FORCE_INLINE auto ToArray(const Lanes<T, Isa>& x) {
+  return internal::BitCast<Array<T, sizeof(x.raw) / sizeof(T)>>(x.raw);
+}
+
 // As many doubles as `x` has floats or doubles.
 template <typename T, typename Isa>
 PHILOX_FORCE_INLINE auto ToDouble(Lanes<T, Isa> x) {
@@ -266,6 +272,46 @@ PHILOX_FORCE_INLINE typename F::Unsigned IntegerIn(F rounder_sum) {
   constexpr auto kRounderBits = static_cast<typename Format::Bits>(
       Format::kSingle ? 0x4B400000 : 0x4338000000000000);
   return ToBits(rounder_sum) - kRounderBits;
+}
+
+// Sqrt for any finite x >= 0, correctly rounded too.
+template <typename F>
+PHILOX_FORCE_INLINE F SqrtOfAny(F x) {
+  using Format = FormatOf<F>;
+  // x is m 4^e. These are 2^e and 2^-e.
+  const auto half = (ToBits(Abs(x)) + Format::kOne) >> 1 & ~Format::kFraction;
+  const F inverse = FromBits(2 * Format::kOne - half);
+  return Select(
+      x > 0, Sqrt(AtLeast(x * inverse * inverse, 0x1p-100f)) * FromBits(half),
+      0);
+}
+
+// The nearest whole number to `x`, which is under 2^22 or 2^51 in size.
+template <typename F>
+PHILOX_FORCE_INLINE F Round(F x) {
+  constexpr auto kShift = kRounder<typename F::Element>;
+  return x + kShift - kShift;
+}
+
+// The greatest whole number up to such an `x`.
+template <typename F>
+PHILOX_FORCE_INLINE F Floor(F x) {
+  const F nearest = Round(x);
+  return Select(nearest > x, nearest - 1, nearest);
+}
+
+// The whole part of `x`, which must fit the signed integer of its width, in
+// two's complement.
+template <typename F>
+PHILOX_FORCE_INLINE typename F::Unsigned Truncate(F x) {
+  return x.template ConvertTo<typename F::Signed::Element>()
+      .template As<typename F::Unsigned::Element>();
+}
+
+// `x` limited to [low, high], with a zero of the same sign on every machine.
+template <typename F, typename X>
+PHILOX_FORCE_INLINE F Clamp(F x, X low, X high) {
+  return AtLeast(AtMost(x, high + 0), -(0 - low));
 }
 
 // The greatest float below finite `x`.

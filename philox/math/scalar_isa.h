@@ -361,6 +361,7 @@ struct ScalarIsa {
 
   // The rest moves data, and is not part of the math's vocabulary.
 
+  using Narrowest = ScalarIsa;
   template <typename T>
   static constexpr size_t kLanes = 1;
 

@@ -1,4 +1,4 @@
-// Sine and cosine on the half circle where neither needs a range reduction.
+// Sine, cosine and arctangent, where they need no range reduction.
 
 #ifndef PHILOX_MATH_SINCOS_H_
 #define PHILOX_MATH_SINCOS_H_
@@ -22,6 +22,12 @@ PHILOX_FORCE_INLINE F SinHalfPi(F x) {
 template <typename F>
 PHILOX_FORCE_INLINE F CosHalfPi(F x) {
   return Polynomial<CosFit>(x * x);
+}
+
+// For x in [-1, 1]. Within 3 ULP.
+template <typename F>
+PHILOX_FORCE_INLINE F Atan(F x) {
+  return x * Polynomial<AtanFit>(x * x);
 }
 
 }  // namespace philox::math

@@ -74,16 +74,24 @@ struct Shuffle {
     return index;
   }
 
-  // Follows `index` through the Fisher-Yates swaps that a rank's digits name.
-  PHILOX_FORCE_INLINE uint64_t Unranked(const State& state,
-                                        uint64_t index) const {
+  // Calls `swap(a, b)` for the Fisher-Yates swaps that a rank's digits name.
+  template <typename Swap>
+  PHILOX_FORCE_INLINE void ForEachSwap(const State& state,
+                                       const Swap& swap) const {
     uint64_t orders = 1;
     for (uint64_t m = 2; m <= n; ++m) orders *= m;
     uint64_t rank = ValueAt(Integers<uint64_t>{0, orders}, state, 0);
     for (uint64_t last = 1; last < n; rank /= ++last) {
-      const uint64_t other = rank % (last + 1);
-      index = index == last ? other : index == other ? last : index;
+      swap(last, rank % (last + 1));
     }
+  }
+
+  // Follows `index` through them.
+  PHILOX_FORCE_INLINE uint64_t Unranked(const State& state,
+                                        uint64_t index) const {
+    ForEachSwap(state, [&](uint64_t a, uint64_t b) {
+      index = index == a ? b : index == b ? a : index;
+    });
     return index;
   }
 

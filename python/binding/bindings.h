@@ -8,6 +8,8 @@
 namespace philox::python {
 
 void BindStubs(nanobind::module_& module);
+void BindShortcuts(nanobind::module_& module);
+void BindBitGenerator(nanobind::module_& module);
 void BindStates(nanobind::module_& module);
 void BindStateIo(nanobind::module_& module);
 

@@ -21,6 +21,12 @@ template <typename... Parts>
   throw nb::type_error(message.str().c_str());
 }
 
+// Owns what Python's C API has made, or throws its error.
+inline nb::object Checked(PyObject* created) {
+  if (created == nullptr) throw nb::python_error();
+  return nb::steal(created);
+}
+
 inline std::string Repr(nb::handle value) { return nb::repr(value).c_str(); }
 
 }  // namespace philox::python

@@ -45,7 +45,7 @@ void SetArgument(Call& call, nb::handle value, size_t index,
     // This refuses a tensor whose gradient would be lost.
     const Array inspected(argument.name, value, Access::kInspect);
   } else if ((argument.form == Form::kScalarOrArray ||
-              argument.form == Form::kRows) &&
+              argument.form == Form::kRows || argument.form == Form::kMatrix) &&
              !IsNumber(value)) {
     value = converted = Convert(argument, value);
   }

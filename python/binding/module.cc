@@ -35,6 +35,8 @@ void Bind(nb::module_& module) {
   module.def("check", cuda::CheckTargets,
              nb::call_guard<nb::gil_scoped_release>());
   BindStubs(module);
+  BindShortcuts(module);
+  BindBitGenerator(module);
   BindStates(module);
   BindStateIo(module);
 }

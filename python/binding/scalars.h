@@ -71,7 +71,8 @@ inline void SetScalar(nb::handle value, size_t index, Arguments& arguments) {
   } else if (argument.is_open_bound &&
              value.equal(nb::int_(UINT64_MAX) + nb::int_(1))) {
     arguments.Set(index, Int128{1} << 64);
-  } else if (!PyComplex_Check(value.ptr()) && value > nb::int_(0)) {
+  } else if (PyNumber_Check(value.ptr()) != 0 &&
+             !PyComplex_Check(value.ptr()) && value > nb::int_(0)) {
     arguments.Set(index, ToInteger<uint64_t>(name, value));
   } else {
     arguments.Set(index, ToInteger<int64_t>(name, value));

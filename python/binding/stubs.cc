@@ -136,11 +136,6 @@ nb::dict ListSchemas() {
   return schemas;
 }
 
-nb::object Checked(PyObject* created) {
-  if (created == nullptr) throw nb::python_error();
-  return nb::steal(created);
-}
-
 // `source` is the stub as Python has it. Each of `parameters` is a name,
 // whether it is required, and whether its default is None.
 nb::object Implement(

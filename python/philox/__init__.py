@@ -11,9 +11,12 @@ distribution and op takes the keyword arguments of `philox.Options`.
 from pathlib import Path
 
 from philox import _generated, compat
+from philox._axes import permuted, shuffle
+from philox._bit_generator import BitGenerator
 from philox._check import check
 from philox._core import built_with_cuda
 from philox._generated import *  # noqa: F403
+from philox._generator import Generator, default_rng
 from philox._numpy_forms import (
     choice,
     integers,
@@ -30,11 +33,14 @@ from philox._tokens import tokens_of
 from philox._types import Options
 
 __all__ = [
+    "BitGenerator",
+    "Generator",
     "Options",
     "built_with_cuda",
     "check",
     "choice",
     "compat",
+    "default_rng",
     "entropy",
     "fold_in",
     "from_text",
@@ -42,10 +48,12 @@ __all__ = [
     "integers",
     "load",
     "permutation",
+    "permuted",
     "random",
     "reserve",
     "save",
     "seed",
+    "shuffle",
     "skip",
     "split",
     "standard_cauchy",

@@ -6,6 +6,7 @@ from philox._registry import from_registry
 from philox._types import Array, Options, Parameter, Size, State
 
 __all__ = [
+    "ball",
     "bernoulli",
     "bernoulli_bits",
     "beta",
@@ -17,21 +18,45 @@ __all__ = [
     "dirichlet",
     "dropout",
     "exponential",
+    "f",
     "gamma",
+    "generalized_normal",
+    "geometric",
     "gumbel",
+    "hypergeometric",
     "laplace",
+    "loggamma",
+    "logistic",
     "lognormal",
+    "logseries",
+    "maxwell",
+    "multinomial",
+    "multivariate_hypergeometric",
+    "multivariate_normal",
+    "negative_binomial",
+    "noncentral_chisquare",
+    "noncentral_f",
     "normal",
+    "pareto",
     "poisson",
+    "power",
+    "rademacher",
     "rayleigh",
+    "roots_of_unity",
     "sample",
+    "sphere",
     "standard_t",
     "stochastic_round",
     "tensorflow_uniform_full_int",
+    "triangular",
     "truncated_normal",
     "uniform",
     "uniform_positive",
+    "vonmises",
+    "wald",
+    "weibull",
     "weighted_permutation",
+    "zipf",
 ]
 
 
@@ -195,6 +220,117 @@ def truncated_normal(
     """
 
 
+@from_registry("logistic")
+def logistic(
+    state: State,
+    loc: Parameter = 0.0,
+    scale: Parameter = 1.0,
+    size: Size = None,
+    **options: Unpack[Options],
+) -> Array:
+    """The logistic distribution: loc + scale * log(u / (1 - u))."""
+
+
+@from_registry("pareto")
+def pareto(
+    state: State,
+    a: Parameter,
+    size: Size = None,
+    **options: Unpack[Options],
+) -> Array:
+    """Pareto of the second kind, or Lomax, as in NumPy: the mass above x is (1 + x)^-a.
+
+    A tiny `a` saturates at the largest finite value.
+    """
+
+
+@from_registry("power")
+def power(
+    state: State,
+    a: Parameter,
+    size: Size = None,
+    **options: Unpack[Options],
+) -> Array:
+    """Density a x^(a - 1) on [0, 1]."""
+
+
+@from_registry("weibull")
+def weibull(
+    state: State,
+    a: Parameter,
+    size: Size = None,
+    **options: Unpack[Options],
+) -> Array:
+    """Weibull: the mass above x is exp(-x^a).
+
+    An `a` of 0 gives 0, as in NumPy, and a tiny one saturates at the largest finite
+    value.
+    """
+
+
+@from_registry("triangular")
+def triangular(
+    state: State,
+    left: Parameter,
+    mode: Parameter,
+    right: Parameter,
+    size: Size = None,
+    **options: Unpack[Options],
+) -> Array:
+    """A density that rises in a line from `left` to `mode`, and falls to `right`."""
+
+
+@from_registry("rademacher")
+def rademacher(
+    state: State,
+    size: Size = None,
+    **options: Unpack[Options],
+) -> Array:
+    """-1 or 1, with equal chances."""
+
+
+@from_registry("roots_of_unity")
+def roots_of_unity(
+    state: State,
+    n: Parameter,
+    size: Size = None,
+    **options: Unpack[Options],
+) -> Array:
+    """Z_n noise: exp(2 pi i k / n), for a whole k that is uniform below `n`."""
+
+
+@from_registry("vonmises")
+def vonmises(
+    state: State,
+    mu: Parameter,
+    kappa: Parameter,
+    size: Size = None,
+    **options: Unpack[Options],
+) -> Array:
+    """An angle in [-pi, pi], with a density in proportion to exp(kappa cos(x - mu))."""
+
+
+@from_registry("maxwell")
+def maxwell(
+    state: State,
+    scale: Parameter = 1.0,
+    size: Size = None,
+    **options: Unpack[Options],
+) -> Array:
+    """The length of a vector of three normals with deviation `scale`."""
+
+
+@from_registry("wald")
+def wald(
+    state: State,
+    mean: Parameter,
+    scale: Parameter,
+    size: Size = None,
+    **options: Unpack[Options],
+) -> Array:
+    """Wald, or inverse Gaussian, with variance mean^3 / scale."""
+
+
 @from_registry("gamma")
 def gamma(
     state: State,
@@ -243,6 +379,69 @@ def standard_t(
     """
 
 
+@from_registry("loggamma")
+def loggamma(
+    state: State,
+    shape: Parameter,
+    size: Size = None,
+    **options: Unpack[Options],
+) -> Array:
+    """The logarithm of a gamma with scale 1.
+
+    It is finite at tiny shapes, where the gamma would underflow.
+    """
+
+
+@from_registry("generalized_normal")
+def generalized_normal(
+    state: State,
+    p: Parameter,
+    size: Size = None,
+    **options: Unpack[Options],
+) -> Array:
+    """A density in proportion to exp(-|x|^p)."""
+
+
+@from_registry("noncentral_chisquare")
+def noncentral_chisquare(
+    state: State,
+    df: Parameter,
+    nonc: Parameter,
+    size: Size = None,
+    **options: Unpack[Options],
+) -> Array:
+    """Chi-square with `df` degrees of freedom and noncentrality `nonc`, whose mean is df + nonc."""
+
+
+@from_registry("f")
+def f(
+    state: State,
+    dfnum: Parameter,
+    dfden: Parameter,
+    size: Size = None,
+    **options: Unpack[Options],
+) -> Array:
+    """Fisher's F: the ratio of two chi-squares, each over its degrees of freedom.
+
+    A tiny `dfden` saturates at the largest finite value.
+    """
+
+
+@from_registry("noncentral_f")
+def noncentral_f(
+    state: State,
+    dfnum: Parameter,
+    dfden: Parameter,
+    nonc: Parameter,
+    size: Size = None,
+    **options: Unpack[Options],
+) -> Array:
+    """`f`, with a chi-square of noncentrality `nonc` above the line.
+
+    A tiny `dfden` saturates at the largest finite value.
+    """
+
+
 @from_registry("poisson")
 def poisson(
     state: State,
@@ -262,6 +461,68 @@ def binomial(
     **options: Unpack[Options],
 ) -> Array:
     """The number of successes in `n` trials of probability `p`."""
+
+
+@from_registry("geometric")
+def geometric(
+    state: State,
+    p: Parameter,
+    size: Size = None,
+    **options: Unpack[Options],
+) -> Array:
+    """The number of trials of probability `p` up to the first success, which is counted."""
+
+
+@from_registry("negative_binomial")
+def negative_binomial(
+    state: State,
+    n: Parameter,
+    p: Parameter,
+    size: Size = None,
+    **options: Unpack[Options],
+) -> Array:
+    """The number of failures before success `n`, in trials of probability `p`.
+
+    `n` need not be whole.
+    """
+
+
+@from_registry("hypergeometric")
+def hypergeometric(
+    state: State,
+    ngood: Parameter,
+    nbad: Parameter,
+    nsample: Parameter,
+    size: Size = None,
+    **options: Unpack[Options],
+) -> Array:
+    """The good items in a sample.
+
+    It takes `nsample`, without replacement, from `ngood` good ones and `nbad` bad ones.
+    """
+
+
+@from_registry("logseries")
+def logseries(
+    state: State,
+    p: Parameter,
+    size: Size = None,
+    **options: Unpack[Options],
+) -> Array:
+    """The logarithmic series: k from 1, with a chance in proportion to p^k / k."""
+
+
+@from_registry("zipf")
+def zipf(
+    state: State,
+    a: Parameter,
+    size: Size = None,
+    **options: Unpack[Options],
+) -> Array:
+    """k from 1, with a chance in proportion to k^-a.
+
+    As in NumPy, k stays below 2^63.
+    """
 
 
 @from_registry("tensorflow_uniform")
@@ -395,6 +656,74 @@ def dirichlet(
     """Rows that sum to 1, with concentrations `alpha`, of which one must be above 0.
 
     The shape is size + (k,).
+    """
+
+
+@from_registry("multinomial")
+def multinomial(
+    state: State,
+    n: Parameter,
+    pvals: Array,
+    size: Size = None,
+    **options: Unpack[Options],
+) -> Array:
+    """How often each category comes up in `n` trials, with chances `pvals`.
+
+    The shape is size + (k,).
+    """
+
+
+@from_registry("multivariate_hypergeometric")
+def multivariate_hypergeometric(
+    state: State,
+    colors: Array,
+    nsample: Parameter,
+    size: Size = None,
+    **options: Unpack[Options],
+) -> Array:
+    """How many of each category are among `nsample` items, taken without replacement.
+
+    `colors` has the number of items in each. The shape is size + (k,).
+    """
+
+
+@from_registry("multivariate_normal")
+def multivariate_normal(
+    state: State,
+    mean: Array,
+    cov: Array,
+    size: Size = None,
+    **options: Unpack[Options],
+) -> Array:
+    """Normal vectors with the given `mean` and covariance `cov`, which may be singular.
+
+    The shape is size + (dim,).
+    """
+
+
+@from_registry("sphere")
+def sphere(
+    state: State,
+    dim: Parameter,
+    size: Size = None,
+    **options: Unpack[Options],
+) -> Array:
+    """Uniform points on the unit sphere, with `dim` coordinates.
+
+    The shape is size + (dim,).
+    """
+
+
+@from_registry("ball")
+def ball(
+    state: State,
+    dim: Parameter,
+    size: Size = None,
+    **options: Unpack[Options],
+) -> Array:
+    """Uniform points in the unit ball, with `dim` coordinates.
+
+    The shape is size + (dim,).
     """
 
 

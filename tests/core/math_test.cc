@@ -5,6 +5,7 @@
 
 #include "gtest/gtest.h"
 #include "philox/math/exp.h"
+#include "philox/math/factorial.h"
 #include "philox/math/gaussian.h"
 #include "philox/math/log.h"
 #include "philox/math/sincos.h"
@@ -61,6 +62,68 @@ TYPED_TEST(Math, SineAndCosineAreWithinTheirBounds) {
     ASSERT_LE(UlpError(SinHalfPi(Exact<T>(x)).raw, std::sin(kHalfPi * x)), 3);
     ASSERT_LE(UlpError(CosHalfPi(Exact<T>(x)).raw, std::cos(kHalfPi * x), 0.5),
               3);
+  }
+}
+
+TYPED_TEST(Math, SqrtOfAnyIsCorrectlyRounded) {
+  using T = TypeParam;
+  for (int i = 0; i < kSamples; ++i) {
+    const T x = std::abs(internal::BitCast<T>(
+        i % 2 == 0 ? this->AnyWord() : this->ExtremeWord()));
+    if (std::isfinite(x)) {
+      ASSERT_EQ(SqrtOfAny(Exact<T>(x)).raw, std::sqrt(x)) << x;
+    }
+  }
+}
+
+TYPED_TEST(Math, AtanIsWithin3Ulp) {
+  using T = TypeParam;
+  for (int i = 0; i < kSamples; ++i) {
+    const T x = std::ldexp(this->Between(-1, 1), i % 2 * -(i % 40));
+    ASSERT_LE(UlpError(Atan(Exact<T>(x)).raw, std::atan(x + 0.0L)), 3) << x;
+  }
+}
+
+TYPED_TEST(Math, ExpAndExpm1HoldEverywhereAndSaturate) {
+  using T = TypeParam;
+  constexpr long double kLargest = Format<T>::kLargest;
+  for (const T x : {kMostExponent<T>, T{INFINITY}}) {
+    EXPECT_EQ(Exp(Exact<T>(x)).raw, kLargest);
+    EXPECT_EQ(Expm1(Exact<T>(x)).raw, kLargest);
+  }
+  EXPECT_EQ(Expm1(Exact<T>(-INFINITY)).raw, -1);
+  for (int i = 0; i < kSamples; ++i) {
+    const T x = std::ldexp(this->Between(kLeastExponent<T>, kMostExponent<T>),
+                           i % 2 * -(i % 41));
+    const long double exp = std::min(std::exp(x + 0.0L), kLargest);
+    ASSERT_LE(UlpError(Exp(Exact<T>(x)).raw, exp), 1.5) << x;
+    const auto both = ExpWithExpm1(Exact<T>(x));
+    ASSERT_LE(
+        UlpError(both.expm1.raw, std::min(std::expm1(x + 0.0L), kLargest)),
+        sizeof(T) == 4 ? 8 : 32)
+        << x;
+    if (std::abs(x) < 80) {
+      ASSERT_LE(UlpError(both.exp.raw, exp), 2) << x;
+    }
+  }
+}
+
+TEST(FactorialRatios, AreWithinTheirBound) {
+  std::mt19937_64 random(8);
+  for (int i = 0; i < 20000; ++i) {
+    const int64_t x = 1 + (random() >> (33 + random() % 31));
+    const int64_t d =
+        std::max<int64_t>(static_cast<int>(random() % 401) - 200, 1 - x);
+    long double want = d;
+    for (int64_t j = std::min<int64_t>(d, 0); j < std::max<int64_t>(d, 0);
+         ++j) {
+      want += (d < 0 ? -1 : 1) * std::log1p(static_cast<long double>(j) / x);
+    }
+    const auto got =
+        FactorialRatio<Exact<double>>::From(x).ReducedLog(Exact<double>(d));
+    ASSERT_LE(std::abs(got.raw - want),
+              0x1p-49 * std::max<long double>(1 + std::abs(d), std::abs(want)))
+        << x << " " << d;
   }
 }
 

@@ -4,6 +4,8 @@ philox_library(
     name = "histogram",
     testonly = True,
     srcs = [
+        "cdfs.cc",
+        "cdfs.h",
         "histogram.cc",
         "laws.cc",
     ],

@@ -203,6 +203,65 @@ TEST(Boundaries, ExtremeParametersGiveFiniteValues) {
   ExpectFiniteAtExtremes<double>();
 }
 
+// The same for counts, with every triple of these as their parameters.
+TEST(Boundaries, ExtremeParametersGiveCounts) {
+  const double extremes[] = {0,           5e-324, 5e-18,       2e-8,  0.5,
+                             1 - 0x1p-53, 1,      1 + 0x1p-52, 2,     48,
+                             1e9,         2e9,    1e15,        1e300, 1.7e308};
+  for (const char* name : {"geometric", "negative_binomial", "hypergeometric",
+                           "logseries", "zipf"}) {
+    const Schema& schema = FindSchema(name);
+    int valid = 0;
+    for (int i = 0; i < std::pow(std::size(extremes), schema.arguments.size());
+         ++i) {
+      Arguments arguments(schema);
+      for (size_t p = 0, rest = i; p < schema.arguments.size();
+           ++p, rest /= std::size(extremes)) {
+        arguments.Set(p, extremes[rest % std::size(extremes)]);
+      }
+      if (schema.find_faults(arguments.scalars()).any()) continue;
+      ++valid;
+      for (const State& state : {kAllZeros, kAllOnes}) {
+        int64_t values[128];
+        philox::Run(arguments, StateInput::Of(state), {values, 128, {}},
+                    CpuTarget());
+        ASSERT_GE(*std::min_element(values, std::end(values)),
+                  schema.arguments.size() == 1 ? 1 : 0)
+            << name << " " << i;
+      }
+    }
+    EXPECT_GE(valid, 5) << name;
+  }
+}
+
+TEST(TruncatedNormal, In16BitsIsTheFloatRoundedAndKeptInside) {
+  const auto wide =
+      Draws(TruncatedNormal<float>{0, 0.02f, -0.04f, 0.04f}, 100000);
+  const auto narrow =
+      Draws(TruncatedNormal<BFloat16>{0, 0.02f, -0.04f, 0.04f}, 100000);
+  // The bfloat16 that is nearest to 0.04 lies above it.
+  constexpr float kLast = 0x1.46p-5f;
+  for (size_t i = 0; i < wide.size(); ++i) {
+    const auto rounded =
+        internal::ToValue<BFloat16>(math::Exact<float>(wide[i]));
+    ASSERT_EQ(static_cast<float>(narrow[i]),
+              std::clamp(static_cast<float>(rounded), -kLast, kLast));
+  }
+  EXPECT_REFUSED(Draws(TruncatedNormal<Half>{0, 1, 5.001f, 5.002f}, 1),
+                 "must have a value in");
+  EXPECT_REFUSED(Draws(TruncatedNormal<Half>{0, 1e4, 0, INFINITY}, 1),
+                 "finite in the output type");
+  EXPECT_TRUE(IsValid(TruncatedNormal<Half>{0, 1e4, 0, 1}));
+}
+
+TEST(VonMises, KeepsItsDigitsAtHighConcentration) {
+  auto x = Draws(VonMises<double>{0, 1e15}, 100000);
+  EXPECT_NEAR(std::inner_product(x.begin(), x.end(), x.begin(), 0.0) * 1e10, 1,
+              0.023);
+  std::sort(x.begin(), x.end());
+  EXPECT_GT(std::unique(x.begin(), x.end()) - x.begin(), 99000);
+}
+
 TEST(Limits, AreStatedWhenRefused) {
   EXPECT_REFUSED(Draws(Integers<int>{3, 3}, 1),
                  "low must be below high .low = 3, high = 3");
@@ -226,6 +285,13 @@ TEST(Limits, AreStatedWhenRefused) {
 
 TEST(Limits, TakeDegenerateParameters) {
   EXPECT_THAT(Draws(Gamma<float>{0}, 1000), testing::Each(0));
+  EXPECT_THAT(Draws(Weibull<float>{0}, 1000), testing::Each(0));
+  EXPECT_THAT(Draws(Geometric<int>{1}, 100), testing::Each(1));
+  EXPECT_THAT(Draws(LogSeries<int>{0}, 100), testing::Each(1));
+  EXPECT_THAT(Draws(Zipf<int64_t>{1e4}, 100), testing::Each(1));
+  EXPECT_THAT(Draws(NegativeBinomial<int>{3, 1}, 100), testing::Each(0));
+  EXPECT_THAT(Draws(Hypergeometric<int>{7, 0, 5}, 100), testing::Each(5));
+  EXPECT_THAT(Draws(Hypergeometric<int>{7, 9, 16}, 100), testing::Each(7));
   EXPECT_THAT(Draws(Gamma<double>{-0.0, 1e300}, 1000), testing::Each(0));
   EXPECT_THAT(Draws(Uniform<double>{1, 1}, 100), testing::Each(1));
   for (const Half x : Draws(Uniform<Half>{0.1f, 0.1f}, 100)) {

@@ -69,7 +69,7 @@ TEST(GoodnessOfFit, HoldsForEveryLawAndCatchesAOnePercentBias) {
         << law.sampler.label;
     ++planted;
   }
-  EXPECT_GE(planted, laws.size() - 6);
+  EXPECT_GE(planted, laws.size() * 19 / 20);
 }
 
 }  // namespace

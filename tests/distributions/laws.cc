@@ -1,118 +1,30 @@
 #include <algorithm>
-#include <boost/math/distributions/binomial.hpp>
 #include <boost/math/distributions/cauchy.hpp>
 #include <boost/math/distributions/extreme_value.hpp>
 #include <boost/math/distributions/laplace.hpp>
+#include <boost/math/distributions/logistic.hpp>
 #include <boost/math/distributions/normal.hpp>
-#include <boost/math/distributions/poisson.hpp>
 #include <boost/math/distributions/rayleigh.hpp>
 #include <boost/math/distributions/students_t.hpp>
+#include <boost/math/distributions/triangular.hpp>
 #include <boost/math/special_functions/beta.hpp>
-#include <boost/math/special_functions/gamma.hpp>
 #include <cmath>
-#include <limits>
 #include <string>
 
 #include "philox/kernels/registry/describe.h"
+#include "tests/distributions/cdfs.h"
 #include "tests/distributions/histogram.h"
 
 namespace philox::test {
+namespace cdfs {
 namespace {
 
 namespace bm = boost::math;
-using Real = long double;
-using Cdf = std::function<Real(Real)>;
-// The parameters as the sampler holds them, rounded to their own types.
-using P = const std::vector<Real>&;
-
-Real Phi(Real z) { return bm::cdf(bm::normal_distribution<Real>(), z); }
-
-// Boost's series take too long past a variance of 1e8. This expansion is then
-// within 1e-8 in the middle, and within 1e-4 of a tail of 1e-8.
-constexpr Real kEdgeworthVariance = 1e8;
-Cdf Edgeworth(Real mean, Real variance, Real skew) {
-  return [=](Real x) {
-    const Real z = std::clamp<Real>((x - mean) / std::sqrt(variance), -30, 30);
-    return Phi(z) -
-           bm::pdf(bm::normal_distribution<Real>(), z) * skew * (z * z - 1) / 6;
-  };
-}
-
-// `cdf` is only asked about the bulk, outside which Boost may overflow.
-Cdf Within(Real low, Real high, const Cdf& cdf) {
-  return [=](Real x) { return x < low ? 0 : x >= high ? 1 : cdf(x); };
-}
 
 template <typename Distribution>
 Cdf Boost(Distribution distribution, Real reach = INFINITY) {
   return Within(-reach, reach,
                 [=](Real x) { return bm::cdf(distribution, x); });
-}
-
-Cdf Linear(Real low, Real high) {
-  return Within(low, high, [=](Real x) { return (x - low) / (high - low); });
-}
-
-Cdf GammaCdf(Real shape, Real scale) {
-  if (shape > kEdgeworthVariance) {
-    return Edgeworth(shape * scale, shape * scale * scale,
-                     2 / std::sqrt(shape));
-  }
-  const Real reach = 12 * std::sqrt(shape);
-  return Within(std::max<Real>(shape - reach, 0) * scale,
-                (shape + reach + 99) * scale,
-                [=](Real x) { return bm::gamma_p(shape, x / scale); });
-}
-
-template <typename Exact>
-Cdf CountCdf(Exact exact, Real most) {
-  const Real mean = bm::mean(exact);
-  const Real variance = bm::variance(exact);
-  if (variance > kEdgeworthVariance) {
-    return Edgeworth(mean - 0.5L, variance, bm::skewness(exact));
-  }
-  const Real reach = 12 * std::sqrt(variance) + 30;
-  return Within(std::max<Real>(mean - reach, 0), std::min(mean + reach, most),
-                Boost(exact));
-}
-
-Cdf TruncatedCdf(P p) {
-  // From the side on which the tail does not round to 1.
-  const Real sign = p[2] > p[0] ? -1 : 1;
-  const auto mass = [=](Real x) { return Phi(sign * (x - p[0]) / p[1]); };
-  return Within(p[2], p[3], [=](Real x) {
-    return (mass(x) - mass(p[2])) / (mass(p[3]) - mass(p[2]));
-  });
-}
-
-Cdf LargeBetaCdf(P p) {
-  const Real sum = p[0] + p[1];
-  return Edgeworth(p[0] / sum, p[0] * p[1] / (sum * sum * (sum + 1)),
-                   2 * (p[1] - p[0]) / std::sqrt(sum * p[0] * p[1]));
-}
-
-// A byte of eight independent bits.
-Cdf PackedBitsCdf(P p) {
-  return [chance = p[0]](Real x) {
-    Real mass = 0;
-    for (int byte = 0; byte <= x && byte < 256; ++byte) {
-      const int ones = __builtin_popcount(byte);
-      mass += std::pow(chance, ones) * std::pow(1 - chance, 8 - ones);
-    }
-    return mass;
-  };
-}
-
-// Every value of an integer type is as likely.
-Cdf WholeRangeCdf(DType dtype) {
-  Cdf cdf;
-  VisitDType(dtype, [&](auto zero) {
-    if constexpr (std::is_integral_v<decltype(zero)>) {
-      using Range = std::numeric_limits<decltype(zero)>;
-      cdf = Linear(Range::min() - Real{1}, Range::max());
-    }
-  });
-  return cdf;
 }
 
 struct LawRow {
@@ -183,12 +95,15 @@ std::vector<LawRow> LawRows() {
       {"truncated_normal",
        Law::kNeither,
        TruncatedCdf,
-       {"", "low=-0.1 high=0.2", "low=5 high=5.001", "low=1.2 high=1.9",
-        "low=0.9 high=2.5"}},
+       {"", "low=-0.1 high=0.2: float32 float64",
+        "low=5 high=5.001: float32 float64",
+        "low=1.2 high=1.9: float32 float64",
+        "low=0.9 high=2.5: float32 float64",
+        "low=1.25 high=1.75: float16 bfloat16"}},
       {"truncated_normal",
        Law::kUpper,
        TruncatedCdf,
-       {"low=0 high=inf", "low=1.2 high=inf"}},
+       {"low=0 high=inf", "low=1.2 high=inf: float32 float64"}},
       {"truncated_normal",
        Law::kLower,
        TruncatedCdf,
@@ -229,26 +144,132 @@ std::vector<LawRow> LawRows() {
       {"standard_t", Law::kBoth, [](P) { return Phi; }, {"df=2e9", "df=1e30"}},
       {"poisson",
        Law::kBoth,
-       [](P p) {
-         return CountCdf(bm::poisson_distribution<Real>(p[0]), INFINITY);
-       },
+       [](P p) { return PoissonCdf(p[0]); },
        {"lam=1e-4: int32", "lam=10", "lam=23.9: int32", "lam=24: int32",
         "lam=1000: int32", "lam=2e9: int32", "lam=1e15: int64"}},
       {"binomial",
        Law::kBoth,
-       [](P p) {
-         return CountCdf(bm::binomial_distribution<Real>(p[0], p[1]), p[0]);
-       },
+       BinomialCdf,
        {"n=10 p=0.3", "n=47 p=0.5: int32", "n=48 p=0.5: int32",
         "n=1000 p=0.9: int32", "n=1e15 p=2e-14: int64", "n=1e15 p=3e-14: int64",
         "n=9007199254740992 p=0.7: int64", "n=9e18 p=1e-4: int64"}},
       // Within 1e-17 of a Poisson.
       {"binomial",
        Law::kBoth,
-       [](P p) {
-         return CountCdf(bm::poisson_distribution<Real>(p[0] * p[1]), INFINITY);
-       },
+       [](P p) { return PoissonCdf(p[0] * p[1]); },
        {"n=9e18 p=1e-18: int64", "n=9e18 p=1e-17: int64"}},
+      {"logistic",
+       Law::kBoth,
+       [](P p) {
+         return Boost(bm::logistic_distribution<Real>(p[0], p[1]), 1e3);
+       },
+       {"loc=1 scale=2"}},
+      {"pareto",
+       Law::kBoth,
+       [](P p) {
+         return Within(0, INFINITY, [=](Real x) {
+           return -std::expm1(-p[0] * std::log1p(x));
+         });
+       },
+       {"a=3", "a=0.01", "a=1e20"}},
+      {"power",
+       Law::kBoth,
+       [](P p) {
+         return Within(0, 1, [=](Real x) { return std::pow(x, p[0]); });
+       },
+       {"a=3", "a=0.01", "a=1e12: float64"}},
+      {"weibull",
+       Law::kBoth,
+       [](P p) {
+         return Within(0, INFINITY,
+                       [=](Real x) { return -std::expm1(-std::pow(x, p[0])); });
+       },
+       {"a=1.5", "a=0.01", "a=1e10: float64"}},
+      {"triangular",
+       Law::kBoth,
+       [](P p) {
+         return Within(
+             p[0], p[2],
+             Boost(bm::triangular_distribution<Real>(p[0], p[1], p[2])));
+       },
+       {"left=-3 mode=0.5 right=8", "left=0 mode=0 right=1e30",
+        "left=-1 mode=0 right=0"}},
+      {"rademacher",
+       Law::kBoth,
+       [](P) { return Within(-1, 1, [](Real) { return 0.5L; }); },
+       {""}},
+      {"maxwell",
+       Law::kBoth,
+       [](P p) {
+         return Within(0, INFINITY,
+                       [square = GammaCdf(1.5, 2 * p[0] * p[0])](Real x) {
+                         return square(x * x);
+                       });
+       },
+       {"scale=2"}},
+      {"wald",
+       Law::kBoth,
+       WaldCdf,
+       {"mean=3 scale=2", "mean=1 scale=1000", "mean=1e10 scale=1e-10",
+        "mean=1 scale=1e20: float64"}},
+      {"vonmises",
+       Law::kBoth,
+       VonMisesCdf,
+       {"mu=0 kappa=0", "mu=1 kappa=1e-9", "mu=3 kappa=4", "mu=-1e6 kappa=50",
+        "mu=0 kappa=1e15"}},
+      {"loggamma",
+       Law::kBoth,
+       [](P p) { return LogGammaCdf(p[0]); },
+       {"shape=1e-30", "shape=0.3", "shape=2.5", "shape=1e12: float64"}},
+      {"generalized_normal",
+       Law::kBoth,
+       GeneralizedNormalCdf,
+       {"p=0.1", "p=1.5", "p=1e6"}},
+      {"f",
+       Law::kBoth,
+       FisherCdf,
+       {"dfnum=5 dfden=12", "dfnum=1 dfden=1", "dfnum=0.02 dfden=0.01",
+        "dfnum=3e4 dfden=1e4"}},
+      {"noncentral_f",
+       Law::kBoth,
+       FisherCdf,
+       {"dfnum=5 dfden=12 nonc=3", "dfnum=1 dfden=3 nonc=1",
+        "dfnum=0.02 dfden=0.05 nonc=2"}},
+      {"noncentral_chisquare",
+       Law::kBoth,
+       NoncentralChiSquareCdf,
+       {"df=5 nonc=3", "df=1 nonc=20", "df=0.1 nonc=2", "df=1.5 nonc=0",
+        "df=0.5 nonc=1e9"}},
+      {"geometric",
+       Law::kBoth,
+       [](P p) {
+         return Within(0, INFINITY, [=](Real k) {
+           return -std::expm1(k * std::log1p(-p[0]));
+         });
+       },
+       {"p=0.3", "p=0.9999: int32", "p=2e-8: int32", "p=5e-18: int64"}},
+      {"negative_binomial",
+       Law::kBoth,
+       NegativeBinomialCdf,
+       {"n=5 p=0.3", "n=0.1 p=0.01: int32", "n=1000 p=0.5: int32",
+        "n=2 p=1e-10: int64", "n=1e9 p=0.99999999: int64"}},
+      {"hypergeometric",
+       Law::kBoth,
+       HypergeometricCdf,
+       {"ngood=50 nbad=50 nsample=49", "ngood=15 nbad=7 nsample=16: int32",
+        "ngood=47 nbad=47 nsample=47: int32",
+        "ngood=1e9 nbad=1e5 nsample=2e5: int32",
+        "ngood=300 nbad=1e9 nsample=9e8: int32",
+        "ngood=1e9 nbad=1e9 nsample=1e9: int64"}},
+      {"logseries",
+       Law::kBoth,
+       LogSeriesCdf,
+       {"p=0.6", "p=1e-4: int32", "p=0.9999999: int32",
+        "p=0.9999999999999999: int64"}},
+      {"zipf",
+       Law::kBoth,
+       ZipfCdf,
+       {"a=2", "a=1.1", "a=1.000000000001", "a=4.5", "a=12"}},
       {"bits", Law::kBoth, nullptr, {""}},
       {"bernoulli_bits", Law::kBoth, PackedBitsCdf, {"p=0.3"}},
       {"tensorflow_uniform",
@@ -283,10 +304,11 @@ std::vector<Real> ParametersOf(const Case& c) {
 }
 
 }  // namespace
+}  // namespace cdfs
 
 std::vector<Law> AllLaws() {
   std::vector<Law> laws;
-  for (const LawRow& row : LawRows()) {
+  for (const cdfs::LawRow& row : cdfs::LawRows()) {
     for (const Schema* schema : AllDistributions()) {
       const Schema& type = *schema;
       const std::string dtype(NameOf(type.value.dtype));
@@ -300,8 +322,8 @@ std::vector<Law> AllLaws() {
         }
         const Case sampler = MakeCase(type, setting.substr(0, colon));
         laws.push_back({sampler,
-                        row.cdf ? row.cdf(ParametersOf(sampler))
-                                : WholeRangeCdf(type.value.dtype),
+                        row.cdf ? row.cdf(cdfs::ParametersOf(sampler))
+                                : cdfs::WholeRangeCdf(type.value.dtype),
                         row.tails, row.most_draws});
       }
     }

@@ -1,4 +1,4 @@
-// A gamma's fast try must accept nothing that the real test would reject.
+// A fast try must accept nothing that the real test would reject.
 
 #include <cmath>
 #include <random>
@@ -6,6 +6,7 @@
 #include "gtest/gtest.h"
 #include "philox/distributions/beta.h"
 #include "philox/distributions/gamma.h"
+#include "philox/distributions/zipf.h"
 
 namespace philox::internal {
 namespace {
@@ -59,6 +60,23 @@ void CheckSqueezes() {
 
 TEST(Squeezes, LieUnderTheRealTestInFloat) { CheckSqueezes<float>(); }
 TEST(Squeezes, LieUnderTheRealTestInDouble) { CheckSqueezes<double>(); }
+
+// The real test of Zipf accepts what its squeeze does, so the squeeze is
+// checked against the integral.
+TEST(Squeezes, LeaveOutZipfsRejectedStrip) {
+  for (int i = -200; i < 70; ++i) {
+    const long double a = 1 + std::pow(1.1L, i);
+    const long double squeeze =
+        Prepare(Zipf<int64_t>{static_cast<double>(a)}).squeeze.raw;
+    for (const long double k : {2, 3, 4, 5, 7, 10, 30, 100, 1000, 100000}) {
+      const auto above = [&](long double offset) {
+        return std::expm1((1 - a) * std::log1p(offset / k)) / (a - 1);
+      };
+      const long double edge = std::min(squeeze / (k * k) - 0.5L, 0.5L);
+      EXPECT_LE((above(edge) - above(0.5)) * k, 1) << a << " " << k;
+    }
+  }
+}
 
 }  // namespace
 }  // namespace philox::internal

@@ -4,7 +4,10 @@ load("//bazel:rules.bzl", "philox_library", "philox_test")
 philox_library(
     name = "suite",
     testonly = True,
-    srcs = glob(["*_suite.cc"]) + ["strided_array.h"],
+    srcs = glob(["*_suite.cc"]) + [
+        "op_test.h",
+        "strided_array.h",
+    ],
     visibility = ["//tests/cuda:__pkg__"],
     deps = [
         "//tests/support:backend",

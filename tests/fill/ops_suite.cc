@@ -1,12 +1,12 @@
 // The ops equal their header-only forms, in any layout.
 
 #include <cmath>
-#include <cstring>
 #include <limits>
 #include <numeric>
 #include <vector>
 
 #include "philox/philox.h"
+#include "tests/fill/op_test.h"
 #include "tests/fill/strided_array.h"
 #include "tests/support/backend.h"
 #include "tests/support/blocks.h"
@@ -15,56 +15,22 @@ namespace philox::test {
 namespace {
 
 template <typename T>
-void Put(const T& value, void* address) {
-  std::memcpy(address, &value, sizeof(T));
-}
-
-template <typename T>
 T FromFloat(float x) {
   return internal::ToValue<T>(math::Exact<float>(x));
 }
 
-template <typename T>
-View<const T> Typed(const AnyView& view) {
-  return {static_cast<const T*>(view.data), view.shape, view.strides};
-}
-
-class Ops : public BackendTest {
+class Ops : public OpTest {
  protected:
-  // Runs `op` as rows [skipped, ...) of a larger array, with a random layout.
-  // `expected(state, local index, global index)` gives each element.
-  template <typename Op, typename Expected>
-  testing::AssertionResult Holds(const Op& op, const Coordinates& shape,
-                                 uint64_t skipped, const Expected& expected) {
-    const State start = RandomState(random_);
-    const auto state = Copy<State>({start});
-    const StridedArray out(backend(), shape, kElementType<typename Op::Value>,
-                           random_);
-    Coordinates global = shape;
-    Coordinates origin(shape.size(), 0);
-    global[0] += skipped;
-    origin[0] = skipped;
-    backend().Fill(op, Advancing(state), out.view(), Window{global, origin},
-                   OnInvalid::kMark);
-    if (state[0] != Skip(start, BlocksFor(op, Product(global)))) {
-      return testing::AssertionFailure() << "the state ends on " << state[0];
-    }
-    const uint64_t first = Product(global) - Product(shape);
-    return out.Holds([&](const auto& /*at*/, uint64_t i, void* address) {
-      Put<typename Op::Value>(expected(start, i, first + i), address);
-    });
-  }
-
   // Any bits at all: NaN, infinities and subnormals too.
   template <typename T, typename Check>
   void WithAnyInputs(const Check& check) {
     for (int trial = 0; trial < 40; ++trial) {
-      const Coordinates shape = RandomShape(1 + random_() % 3, random_);
+      const Coordinates shape = RandomShape(1 + random()() % 3, random());
       std::vector<T> values(Product(shape));
-      const StridedArray in(backend(), shape, kElementType<T>, random_);
+      const StridedArray in(backend(), shape, kElementType<T>, random());
       in.Set([&](const auto& /*at*/, uint64_t i, void* address) {
         values[i] = internal::BitCast<T>(
-            static_cast<internal::UnsignedLike<T>>(random_()));
+            static_cast<internal::UnsignedLike<T>>(random()()));
         Put(values[i], address);
       });
       check(shape, Typed<T>(in.view()), values);
@@ -75,8 +41,8 @@ class Ops : public BackendTest {
   void CheckDropout() {
     WithAnyInputs<T>([&](const Coordinates& shape, const auto& in,
                          const auto& x) {
-      const double p = static_cast<double>(random_() % 11) / 10;
-      ASSERT_TRUE(Holds(Dropout<T>{in, p}, shape, random_() % 9,
+      const double p = static_cast<double>(random()() % 11) / 10;
+      ASSERT_TRUE(Holds(Dropout<T>{in, p}, shape, random()() % 9,
                         [&](const State& state, uint64_t i, uint64_t index) {
                           return DropoutAt(x[i], p, state, index);
                         }));
@@ -87,7 +53,7 @@ class Ops : public BackendTest {
   void CheckStochasticRound() {
     WithAnyInputs<float>([&](const Coordinates& shape, const auto& in,
                              const auto& x) {
-      ASSERT_TRUE(Holds(StochasticRound<H>{in}, shape, random_() % 9,
+      ASSERT_TRUE(Holds(StochasticRound<H>{in}, shape, random()() % 9,
                         [&](const State& state, uint64_t i, uint64_t index) {
                           return StochasticRoundAt<H>(x[i], state, index);
                         }));
@@ -99,17 +65,17 @@ class Ops : public BackendTest {
   void CheckDirichlet(int least, int most, bool with_bad_entry) {
     for (const uint64_t size :
          {1, 2, 3, 5, 16, 31, 33, 100, 1000, 2049, 70001}) {
-      const uint64_t rows = 1 + random_() % (size > 1000 ? 3 : 70);
+      const uint64_t rows = 1 + random()() % (size > 1000 ? 3 : 70);
       const auto alpha = Make<T>(rows * size);
       for (uint64_t i = 0; i < alpha.size(); ++i) {
         alpha[i] = static_cast<T>(std::pow(
-            10, least + static_cast<int>(random_() % (most - least + 1))));
-        if (least < 0 && random_() % 8 == 0) {
-          alpha[i] = random_() % 3 * std::numeric_limits<T>::denorm_min();
+            10, least + static_cast<int>(random()() % (most - least + 1))));
+        if (least < 0 && random()() % 8 == 0) {
+          alpha[i] = random()() % 3 * std::numeric_limits<T>::denorm_min();
         }
       }
-      if (with_bad_entry) alpha[random_() % alpha.size()] = -1;
-      const uint64_t pitch = random_() % 2 * size;
+      if (with_bad_entry) alpha[random()() % alpha.size()] = -1;
+      const uint64_t pitch = random()() % 2 * size;
       std::vector<T> row(size);
       ASSERT_TRUE(Holds(Dirichlet<T>{{alpha.data(), {rows, size}, {pitch, 1}}},
                         {rows, size}, 7,
@@ -128,17 +94,18 @@ class Ops : public BackendTest {
   void CheckCategorical() {
     constexpr uint64_t kRows = 5;
     for (const uint64_t size : {1, 2, 63, 65, 1024, 1025, 5000, 16385, 50257}) {
-      const uint64_t draws = size > 5000 || random_() % 2 == 0 ? 1 : 40;
-      const bool logits = random_() % 3 != 0;
+      const uint64_t draws = size > 5000 || random()() % 2 == 0 ? 1 : 40;
+      const bool logits = random()() % 3 != 0;
       const Coordinates shape = {kRows, 1, size};
       std::vector<T> entries(kRows * size);
-      const StridedArray rows(backend(), shape, kElementType<T>, random_);
+      const StridedArray rows(backend(), shape, kElementType<T>, random());
       rows.Set([&](const auto& /*at*/, uint64_t i, void* address) {
         // Row 1 ends in a NaN, and any entry may be impossible.
-        const float x = static_cast<float>(random_() % 4096) / 256;
-        entries[i] = i == 2 * size - 1    ? InvalidValue<T>()
-                     : random_() % 4 == 0 ? FromFloat<T>(logits ? -INFINITY : 0)
-                                          : FromFloat<T>(x);
+        const float x = static_cast<float>(random()() % 4096) / 256;
+        entries[i] = i == 2 * size - 1 ? InvalidValue<T>()
+                     : random()() % 4 == 0
+                         ? FromFloat<T>(logits ? -INFINITY : 0)
+                         : FromFloat<T>(x);
         Put(entries[i], address);
       });
       const auto heat = Copy<RealOf<T>>({1, 1, 0, -1, 3.5});
@@ -159,11 +126,6 @@ class Ops : public BackendTest {
           << size << " categories, logits " << logits;
     }
   }
-
-  Random& random() { return random_; }
-
- private:
-  Random random_{90};
 };
 INSTANTIATE_TEST_SUITE_P(On, Ops, testing::ValuesIn(Backends()),
                          testing::PrintToStringParamName());

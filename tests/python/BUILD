@@ -4,6 +4,7 @@ python_test(
     name = "python_test",
     args = ["-m pytest"],
     data = glob(["*.py"]) + [
+        "//:docs/numpy.md",
         "//:docs/python.md",
         "//:docs/sampling.md",
         "//:docs/stream.md",

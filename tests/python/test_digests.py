@@ -62,6 +62,17 @@ def draw(state, name, dtype, settings):
             return philox.permutation(state, n, min(n, VALUES_PER_STATE), dtype=dtype)
         case "dirichlet":
             return philox.dirichlet(state, whole_rows("alpha", dtype), **marking)
+        case "multinomial" | "multivariate_hypergeometric":
+            masses, count = ("pvals", "n") if "n" in settings else ("colors", "nsample")
+            rows = {masses: whole_rows(masses, "float64"), count: parse(settings[count])}
+            return getattr(philox, name)(state, **rows, **marking)
+        case "multivariate_normal":
+            mean = whole_rows("mean", dtype)
+            cov = row("cov", dtype).reshape(mean.shape[1], -1)
+            return philox.multivariate_normal(state, mean, cov, **marking)
+        case "sphere" | "ball":
+            dim = int(settings["dim"])
+            return getattr(philox, name)(state, dim, -(-VALUES_PER_STATE // dim), dtype=dtype)
         case "dropout":
             return philox.dropout(state, whole_rows("x", dtype), float(settings["p"]))
         case "stochastic_round":

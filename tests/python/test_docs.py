@@ -19,6 +19,7 @@ def run_page(name):
 def test_the_manual_runs(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     run_page("python.md")
+    run_page("numpy.md")
     run_page("sampling.md")
 
 

@@ -15,13 +15,6 @@ PHILOX_FORCE_INLINE math::Lanes<Lane, Isa> LoadBits(const T* from) {
       Isa::template Load<Lane>(reinterpret_cast<const UnsignedLike<T>*>(from)));
 }
 
-template <typename T, typename Isa>
-PHILOX_FORCE_INLINE auto ToArray(const math::Lanes<T, Isa>& x) {
-  Array<T, Isa::template kLanes<T>> lanes;
-  Isa::Store(x.raw, lanes.elements);
-  return lanes;
-}
-
 // 0, 1, 2 and so on.
 template <typename T, typename Isa>
 PHILOX_FORCE_INLINE math::Lanes<T, Isa> CountingLanes() {

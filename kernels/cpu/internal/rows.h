@@ -7,6 +7,7 @@
 #include <cstdint>
 
 #include "philox/kernels/cpu/internal/off_stack.h"
+#include "philox/kernels/cpu/internal/run_on_cpu.h"
 #include "philox/kernels/cpu/internal/thread_pool.h"
 #include "philox/kernels/cpu/internal/tile.h"
 #include "philox/kernels/plan/row_layout.h"
@@ -36,6 +37,16 @@ void RunRows(const RowLayout& layout, uint64_t cost, const CpuCall& call,
             });
         worker->Finish();
       });
+}
+
+// Fills an op's output with standard normals, from a state that is already
+// claimed.
+inline void FillNormals(const Request& request, const StateInput& claimed,
+                        const CpuCall& call) {
+  const Arguments normal(
+      FindSchema("normal", request.arguments.schema().value.dtype));
+  RunOnCpu({normal, claimed, request.out, request.where},
+           {call.threads, call.set, OnInvalid::kMark});
 }
 
 // Calls `visit(position)` for each draw of an item.

@@ -7,6 +7,22 @@
 #include "philox/kernels/cpu/internal/tile_filler.h"
 
 namespace philox::internal {
+namespace {
+
+// A tile would make a hundred values for it.
+void FillOneValue(const FillPlan& plan, const StateInput& state,
+                  const CpuCall& call, const TileWork& work) {
+  std::vector<State> storage;
+  const FillPosition& at = plan.layout.origin;
+  const Piece piece = {at.index / plan.per_block,
+                       Low(at.index % plan.per_block), 1, true};
+  const PlacedPiece placed = {piece,
+                              Claim(plan, state, call, storage).ForRow(0), at};
+  const Block words = BlockAt(placed.state, piece.block);
+  work.fill_piece(work, plan.layout, placed, &words);
+}
+
+}  // namespace
 
 void FillDistribution(const Request& request, const CpuCall& call,
                       TileWork work) {
@@ -16,6 +32,10 @@ void FillDistribution(const Request& request, const CpuCall& call,
     work.entry_check = nullptr;
   }
   work.context = request.arguments.scalars();
+  if (plan.out.size == 1 && !plan.layout.has_arrays &&
+      plan.list.indices.size == 0) {
+    return FillOneValue(plan, request.state, call, work);
+  }
   if (work.sample_tile == nullptr) work.cost = 16;
   RunTiles(plan, request.state, call, work);
 }

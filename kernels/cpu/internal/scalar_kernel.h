@@ -75,8 +75,9 @@ __attribute__((noinline)) void RedoSlots(const TileEntries& entries,
     };
     VisitParameters(own, read);
     const Source source = {tile.words[slot / kK], {0, tile.keys[slot / kK]}, 0};
+    Slots<D> block(source);
     static_cast<typename D::Value*>(out)[slot] =
-        SampleSlot<D>(Prepare(own), source, slot % kK);
+        ValueOfSlot(block, Prepare(own), slot % kK);
   }
 }
 

@@ -70,6 +70,8 @@ struct Compiled {
                     "Prepare, which is how arrays of them reach its sampler.");
       if constexpr (kIsDirect<D>) {
         return SampleDirectWithArrays<D>;
+      } else if constexpr (KindOf<SamplerOf<D>>::kRetriesInLanes) {
+        return SampleRetryingInLanes<D>;
       } else {
         return SampleRetryingWithArrays<D>;
       }

@@ -14,29 +14,32 @@ HWY_BEFORE_NAMESPACE();
 namespace philox::internal::HWY_NAMESPACE {
 
 // The `read` of entries `first`, `first + 1` and so on of parameter arrays.
-template <typename D>
+template <typename D, typename On = Isa>
 struct ReadEntries {
+  template <typename T>
+  using Lanes = math::Lanes<T, On>;
   D& scalars;
   const TileEntries& entries;
   size_t first;
 
   template <typename T>
-  Simd<T> operator()(const T& member) const {
+  Lanes<T> operator()(const T& member) const {
     const T* const array = ArrayOf(member);
-    return array == nullptr ? member : Simd<T>::Of(Isa::Load<T>(array + first));
+    return array == nullptr ? member
+                            : Lanes<T>::Of(On::template Load<T>(array + first));
   }
   template <typename T>
-  ComplexLanes<Simd<T>> operator()(const Complex<T>& member) const {
-    ComplexLanes<Simd<T>> lanes = {member.re, member.im};
+  ComplexLanes<Lanes<T>> operator()(const Complex<T>& member) const {
+    ComplexLanes<Lanes<T>> lanes = {member.re, member.im};
     if (const Complex<T>* const array = ArrayOf(member)) {
-      Isa::LoadPairs(&array[first].re, lanes.re.raw, lanes.im.raw);
+      On::LoadPairs(&array[first].re, lanes.re.raw, lanes.im.raw);
     }
     return lanes;
   }
-  Simd<uint64_t> operator()(const bool& member) const {
+  Lanes<uint64_t> operator()(const bool& member) const {
     const bool* const array = ArrayOf(member);
-    return array == nullptr ? Simd<uint64_t>(member ? 1 : 0)
-                            : LoadSlots<uint64_t, uint8_t>(array, first);
+    return array == nullptr ? Lanes<uint64_t>(member ? 1 : 0)
+                            : LoadSlots<uint64_t, uint8_t, On>(array, first);
   }
 
  private:
@@ -163,6 +166,57 @@ HWY_FLATTEN void SampleRetryingWithArrays(const void* erased, const Tile& tile,
     RedoSlots<D>(*static_cast<const TileEntries*>(erased), tile, failed->slots,
                  failed->count, out);
   }
+}
+
+// AttemptEach, with an entry for each slot.
+template <typename D>
+HWY_NOINLINE HWY_FLATTEN void AttemptEachWithArrays(const TileEntries entries,
+                                                    const void* const* chain,
+                                                    size_t count, void* out,
+                                                    FailedSlots<D>& failed) {
+  using S = SamplerOf<D>;
+  using On = Conditional<(sizeof(S) > kLargestSamplerInRegisters),
+                         Isa::Narrowest, Isa>;
+  D scalars = FromBytes<D>(entries.scalars);
+  failed.count = 0;
+  for (size_t i = 0; i < count; i += On::template kLanes<LaneOf<S>>) {
+    const auto trial = scalars.Prepare(ReadEntries<D, On>{scalars, entries, i})
+                           .Attempt(LoadAttempt<S, false, On>(chain, i, 0));
+    StoreValues<typename D::Value>(trial.value, out, i);
+    failed.Add(i, trial.accepted);
+  }
+  failed.KeepBelow(count);
+}
+
+// For FirstTry::kLikeTheRest. The entries of failed slots are packed like their
+// words.
+template <typename D>
+void SampleRetryingInLanes(const void* erased, const Tile& tile, void* out) {
+  using Word = WordOf<SamplerOf<D>>;
+  constexpr int kWords = KindOf<SamplerOf<D>>::kMaxWords;
+  static_assert(alignof(D) == sizeof(Word),
+                "Parameters must be as wide as words.");
+  const auto& entries = *static_cast<const TileEntries*>(erased);
+  const OffStack<FirstChain<kWords>> chain(tile, kWords);
+  const OffStack<FailedSlots<D>> failed;
+  const OffStack<Array<Array<Word, kRetriedSlots>, kMaxParameters>> packed;
+  AttemptEachWithArrays<D>(entries, chain->words,
+                           tile.blocks * kValuesPerBlock<D>, out, *failed);
+  RetryUntilAccepted(
+      *failed, {tile, chain->words, kWords}, kWords, out,
+      [&](const uint16_t* slots, const void* const* words, size_t count,
+          int /*attempt*/, void* values, FailedSlots<D>& again) {
+        TileEntries some = entries;
+        for (int p = 0; p < kMaxParameters; ++p) {
+          if (entries.arrays[p] == nullptr) continue;
+          for (size_t i = 0; i < count; i += kTileAlignment) {
+            PackSome<Word>(entries.arrays[p], slots + i, i,
+                           (*packed)[p].elements);
+          }
+          some.arrays[p] = (*packed)[p].elements;
+        }
+        AttemptEachWithArrays<D>(some, words, count, values, again);
+      });
 }
 
 // For a distribution that packs eight draws of D::Bit to a byte.

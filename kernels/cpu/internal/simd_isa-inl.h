@@ -62,6 +62,8 @@ struct SimdIsa {
   static constexpr bool kMixesWidths = false;
   // Its doubles have as many lanes as this one's floats.
   using Wider = SimdIsa<2 * kCount>;
+  // For code that keeps too many values to have several registers for each.
+  using Narrowest = SimdIsa<1>;
   template <typename T>
   using V = Vector<T>;
   template <typename T>

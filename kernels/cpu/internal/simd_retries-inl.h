@@ -24,9 +24,9 @@ struct FailedSlots {
   // Adds the lanes from slot `first` on that are not `done`. A fast try fails
   // too often to predict, so this writes a few entries whether or not they
   // count.
-  template <typename Mask>
-  void Add(size_t first, const Mask& done) {
-    uint64_t bits = Isa::ToBits(!done);
+  template <typename Unsigned, int kCount>
+  void Add(size_t first, const Masks<Unsigned, kCount>& done) {
+    uint64_t bits = SimdIsa<kCount>::ToBits(!done);
     if (!KindOf<SamplerOf<D>>::kHasFastTry && bits == 0) return;
     uint16_t* next = slots + count;
     count += __builtin_popcountll(bits);
@@ -36,6 +36,11 @@ struct FailedSlots {
         *next++ = first + __builtin_ctzll(bits | uint64_t{1} << 63);
       }
     } while (bits != 0);
+  }
+
+  // The last vector's spare lanes are no slot's.
+  void KeepBelow(size_t end) {
+    while (count != 0 && slots[count - 1] >= end) --count;
   }
 };
 
@@ -94,6 +99,32 @@ struct TileChains {
   }
 };
 
+// The first `count` words of every slot's chain. Later ones repeat word 0.
+template <int kMaxWords>
+struct FirstChain {
+  HWY_ALIGN Block retries[std::max(kMaxWords - 1, 1)][kTileBlocks];
+  const void* words[kMaxWords];
+
+  FirstChain(const Tile& tile, int count) {
+    std::fill_n(words, kMaxWords, tile.words);
+    for (int t = 1; t < kMaxWords && t < count; ++t) {
+      tile.Retry(t, retries[t - 1]);
+      words[t] = retries[t - 1];
+    }
+  }
+};
+
+template <typename S, bool kFast, typename On = Isa>
+inline auto LoadAttempt(const void* const* chain, size_t slot, int attempt) {
+  AttemptWords<math::Lanes<LaneOf<S>, On>, KindOf<S>::kMaxWords, kFast> w;
+  w.attempt = attempt;
+  PHILOX_UNROLL
+  for (int t = 0; t < KindOf<S>::kMaxWords; ++t) {
+    w.words[t] = LoadSlots<LaneOf<S>, WordOf<S>, On>(chain[t], slot);
+  }
+  return w;
+}
+
 // Makes an attempt for each of `count` slots, whose words are in `chain`.
 template <typename D, bool kFast>
 HWY_NOINLINE HWY_FLATTEN void AttemptEach(const SamplerOf<D>& shared,
@@ -102,31 +133,29 @@ HWY_NOINLINE HWY_FLATTEN void AttemptEach(const SamplerOf<D>& shared,
                                           FailedSlots<D>& failed) {
   using S = SamplerOf<D>;
   using Lane = LaneOf<S>;
+  // Few slots are left after a fast try, so shorter vectors waste less.
+  using On =
+      Conditional<kHasFastTry<D> && !kFast, SimdIsa<kRegisters / 2>, Isa>;
   const S sampler = shared;
   failed.count = 0;
-  for (size_t i = 0; i < count; i += Isa::kLanes<Lane>) {
-    AttemptWords<Simd<Lane>, KindOf<S>::kMaxWords, kFast> w;
-    w.attempt = attempt;
-    PHILOX_UNROLL
-    for (int t = 0; t < KindOf<S>::kMaxWords; ++t) {
-      w.words[t] = LoadSlots<Lane, WordOf<S>>(chain[t], i);
-    }
-    const auto trial = sampler.Attempt(w);
+  for (size_t i = 0; i < count; i += On::template kLanes<Lane>) {
+    const auto trial =
+        sampler.Attempt(LoadAttempt<S, kFast, On>(chain, i, attempt));
     StoreValues<typename D::Value>(trial.value, out, i);
     failed.Add(i, trial.accepted);
   }
-  // The last vector's spare lanes are no slot's.
-  while (failed.count != 0 && failed.slots[failed.count - 1] >= count) {
-    --failed.count;
-  }
+  failed.KeepBelow(count);
 }
 
-// Retries up to kRetriedSlots slots, until none is left. It overwrites `slots`.
-template <typename D>
-void RetryUntilAccepted(const SamplerOf<D>& sampler, const TileChains& chains,
-                        uint16_t* slots, size_t count, typename D::Value* out) {
+// Retries the slots of `first` until none is left, with `needed` words an
+// attempt. `attempt_each(slots, chain, count, attempt, values, failed)` does
+// for up to kRetriedSlots of them what AttemptEach does.
+template <typename D, typename AttemptSome>
+void RetryUntilAccepted(FailedSlots<D>& first, const TileChains& chains,
+                        uint64_t needed, void* out,
+                        const AttemptSome& attempt_each) {
   using S = SamplerOf<D>;
-  const uint64_t needed = CountWords(sampler);
+  if (first.count == 0) return;
   struct Buffers {
     HWY_ALIGN WordOf<S> packed[KindOf<S>::kMaxWords][kRetriedSlots];
     typename D::Value values[kRetriedSlots];
@@ -138,12 +167,20 @@ void RetryUntilAccepted(const SamplerOf<D>& sampler, const TileChains& chains,
   for (uint64_t t = 0; t < KindOf<S>::kMaxWords; ++t) {
     chain[t] = packed[t < needed ? t : 0];
   }
-  for (int attempt = KindOf<S>::kHasFastTry ? 0 : 1; count != 0; ++attempt) {
-    chains.Pack(slots, count, attempt * needed, (attempt + 1) * needed, packed);
-    AttemptEach<D, false>(sampler, chain, count, attempt, values, failed);
-    for (size_t i = 0; i < count; ++i) out[slots[i]] = values[i];
-    count = failed.count;
-    for (size_t i = 0; i < count; ++i) slots[i] = slots[failed.slots[i]];
+  std::fill_n(first.slots + first.count, kTileAlignment, 0);
+  for (size_t done = 0; done < first.count; done += kRetriedSlots) {
+    uint16_t* const slots = first.slots + done;
+    size_t count = std::min(first.count - done, kRetriedSlots);
+    for (int attempt = KindOf<S>::kHasFastTry ? 0 : 1; count != 0; ++attempt) {
+      chains.Pack(slots, count, attempt * needed, (attempt + 1) * needed,
+                  packed);
+      attempt_each(slots, chain, count, attempt, values, failed);
+      for (size_t i = 0; i < count; ++i) {
+        static_cast<typename D::Value*>(out)[slots[i]] = values[i];
+      }
+      count = failed.count;
+      for (size_t i = 0; i < count; ++i) slots[i] = slots[failed.slots[i]];
+    }
   }
 }
 
@@ -153,29 +190,16 @@ template <typename D>
 void SampleRetrying(const void* erased, const Tile& tile, void* out) {
   using S = SamplerOf<D>;
   const S& sampler = *static_cast<const S*>(erased);
-  struct Buffers {
-    HWY_ALIGN Block retries[std::max(KindOf<S>::kMaxWords - 1, 1)][kTileBlocks];
-    FailedSlots<D> failed;
-  };
-  const OffStack<Buffers> buffers;
-  auto& [retries, failed] = *buffers;
-  const void* entries[KindOf<S>::kMaxWords];
   const int known = CountFirstTryWords(sampler);
-  std::fill_n(entries, KindOf<S>::kMaxWords, tile.words);
-  for (int t = 1; t < KindOf<S>::kMaxWords && t < known; ++t) {
-    tile.Retry(t, retries[t - 1]);
-    entries[t] = retries[t - 1];
-  }
+  const OffStack<FirstChain<KindOf<S>::kMaxWords>> chain(tile, known);
+  const OffStack<FailedSlots<D>> failed;
   AttemptEach<D, KindOf<S>::kHasFastTry>(
-      sampler, entries, tile.blocks * kValuesPerBlock<D>, 0, out, failed);
-
-  std::fill_n(failed.slots + failed.count, kTileAlignment, 0);
-  for (size_t i = 0; i < failed.count; i += kRetriedSlots) {
-    RetryUntilAccepted<D>(
-        sampler, {tile, entries, static_cast<uint64_t>(known)},
-        failed.slots + i, std::min(failed.count - i, kRetriedSlots),
-        static_cast<typename D::Value*>(out));
-  }
+      sampler, chain->words, tile.blocks * kValuesPerBlock<D>, 0, out, *failed);
+  RetryUntilAccepted(
+      *failed, {tile, chain->words, static_cast<uint64_t>(known)},
+      CountWords(sampler), out, [&](const uint16_t* /*slots*/, auto&&... rest) {
+        AttemptEach<D, false>(sampler, rest...);
+      });
 }
 
 }  // namespace philox::internal::HWY_NAMESPACE

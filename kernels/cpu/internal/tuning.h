@@ -41,6 +41,10 @@ inline constexpr uint64_t kLeastDrawsForTable = 512;
 // so hide each other's latency. AVX2 has half as many registers as the others.
 constexpr int RegistersPerValue(bool avx2) { return avx2 ? 2 : 4; }
 
+// A sampler of more bytes than this gets one register for each value, if it has
+// a lane for each entry.
+inline constexpr size_t kLargestSamplerInRegisters = 128;
+
 }  // namespace philox::internal
 
 #endif  // PHILOX_KERNELS_CPU_INTERNAL_TUNING_H_

@@ -112,7 +112,9 @@ __device__ __forceinline__ Tried<BlockValues<D>> TrySlots(
   Tried<BlockValues<D>> tried;
 #pragma unroll
   for (int i = 0; i < kK; ++i) {
-    tried.values[i] = static_cast<typename D::Value>(trial.value.raw[i]);
+    tried.values[i] = ToValue<typename D::Value>(
+        math::Exact<typename decltype(trial.value)::Element>(
+            trial.value.raw[i]));
     if (!trial.accepted[i]) tried.failed |= 1u << i;
   }
   return tried;

@@ -66,6 +66,9 @@ class LaneGroup {
   __device__ uint32_t size() const { return size_; }
   __device__ uint32_t rank() const { return threadIdx.x & (size_ - 1); }
 
+  // It orders the group's accesses to memory.
+  __device__ static void Sync() { __syncwarp(); }
+
   // Combines lanes that are size / 2 apart, then size / 4, and so on.
   template <typename T, typename Combine>
   __device__ __forceinline__ T Reduce(T value, const Combine& combine) const {

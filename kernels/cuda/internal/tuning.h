@@ -132,6 +132,12 @@ inline constexpr uint64_t kLeastEntriesForThread = 8;
 // does one that is an eighth as long.
 inline constexpr uint64_t kLongestDirichletOnLanes = 2048;
 
+// A draw that is a vector gets one thread up to this size, if there are enough
+// draws to fill the GPU, and lanes of a warp up to the next.
+inline constexpr uint64_t kLongestVectorOnThread = 8;
+inline constexpr uint64_t kLongestVectorOnLanes = 512;
+inline constexpr uint64_t kElementsPerVectorThread = 4;
+
 // A categorical's lane keeps up to this many entries of a row in registers.
 inline constexpr int kEntriesPerLane = 16;
 // A thread takes four rows if they are so short, and so many.

@@ -12,11 +12,7 @@ std::vector<Schema> SchemasOf<DirichletOp>() {
   return DescribeOp<DirichletArguments>(FloatTypes{}, [](Schema& schema) {
     schema.arguments[0].form = Argument::Form::kRows;
     schema.arguments[0].presence = Presence::kRequired;
-    schema.shape.event_size =
-        [](const Arguments& arguments) -> std::optional<uint64_t> {
-      const Shape& alpha = arguments.array(0)->shape;
-      return alpha[alpha.rank() - 1];
-    };
+    schema.shape.event_size = EventSizeOfRows<0>;
   });
 }
 

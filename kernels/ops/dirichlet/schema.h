@@ -25,9 +25,8 @@ struct DirichletArguments : DirichletGamma<T> {
 template <typename T>
 PHILOX_FORCE_INLINE DirichletRow<T> GammasOf(const RowLayout& layout,
                                              const Row& item) {
-  return {AsPointer<T>(item.at.out),
-          static_cast<int64_t>(layout.event.step.out) / int64_t{sizeof(T)},
-          static_cast<int64_t>(layout.event.extent)};
+  const StridedVector<T> out = layout.VectorAt<T>(item.at);
+  return {out.first, out.stride, static_cast<int64_t>(out.size)};
 }
 
 }  // namespace philox::internal

@@ -1,4 +1,6 @@
 #include <cstdint>
+#include <numeric>
+#include <utility>
 
 #include "philox/internal/modules.h"
 #include "philox/kernels/cpu/internal/copies.h"
@@ -42,8 +44,14 @@ void FillPositions(const TileWork& work, const Layout& layout,
   const OffStack<Array<uint64_t, kMost>> buffer;
   uint64_t* const positions = buffer->elements;
   if (plan.shuffle.n <= kMaxUnranked) {
-    for (uint32_t i = 0; i < piece.count; ++i) {
-      positions[i] = plan.shuffle.Unranked(piece.state, first + i);
+    // All indices go through the swaps at once.
+    uint64_t index_at[kMaxUnranked];
+    std::iota(index_at, index_at + kMaxUnranked, 0);
+    plan.shuffle.ForEachSwap(piece.state, [&](uint64_t a, uint64_t b) {
+      std::swap(index_at[a], index_at[b]);
+    });
+    for (uint64_t end = 0; end < plan.shuffle.n; ++end) {
+      if (index_at[end] >= first) positions[index_at[end] - first] = end;
     }
   } else {
     RunLoop<ShuffleLoop>(set, plan.shuffle, BlockAt(piece.state, 0), first,

@@ -78,24 +78,6 @@ def normal_(tensor: Tensor, root: State, name: str, mean: float = 0.0, std: floa
     return fill_(tensor, root, name, philox.normal, loc=mean, scale=std)
 
 
-def _truncated_normal(state: State, *, out: Tensor, low: float, high: float, **rest: Any) -> None:
-    """`philox.truncated_normal`, and for 16-bit floats its float32 values, rounded."""
-    if out.dtype not in (torch.float16, torch.bfloat16):
-        philox.truncated_normal(state, low=low, high=high, out=out, **rest)
-        return
-    wide = torch.empty_like(out, dtype=torch.float32)
-    philox.truncated_normal(state, low=low, high=high, out=wide, **rest)
-    # Rounding must not leave [low, high].
-    exact = torch.tensor([low, high], dtype=torch.float64, device="cpu")
-    rounded = exact.to(out.dtype)
-    outside = torch.stack([rounded[0] < exact[0], rounded[1] > exact[1]])
-    inward = rounded.nextafter(rounded.new_tensor([math.inf, -math.inf]))
-    first, last = torch.where(outside, inward, rounded).tolist()
-    if first > last:
-        raise ValueError(f"{out.dtype} has no value from a = {low} to b = {high}")
-    out.copy_(wide.clamp_(first, last))
-
-
 def trunc_normal_(
     tensor: Tensor,
     root: State,
@@ -116,7 +98,7 @@ def trunc_normal_(
             "give a and b"
         )
     a, b = -2.0 if a is None else a, 2.0 if b is None else b
-    return fill_(tensor, root, name, _truncated_normal, loc=mean, scale=std, low=a, high=b)
+    return fill_(tensor, root, name, philox.truncated_normal, loc=mean, scale=std, low=a, high=b)
 
 
 def _fans(tensor: Tensor) -> dict[str, int]:
