@@ -15,7 +15,8 @@ struct Triangular {
       "A density that rises in a line from `left` to `mode`, and falls to "
       "`right`.";
   static constexpr const char* kMethod = "inversion";
-  static constexpr const char* kAccuracy = "3 ULP of the distance from an end";
+  static constexpr const char* kAccuracy =
+      "3 ULP of x or its distance from an end";
   using Value = T;
 
   T left = 0;

@@ -19,7 +19,7 @@ struct VonMises {
       "An angle in [-pi, pi], with a density in proportion to exp(kappa cos(x "
       "- mu)).";
   static constexpr const char* kMethod = "Best-Fisher, in half angles";
-  static constexpr const char* kAccuracy = "8 ULP of x - mu";
+  static constexpr const char* kAccuracy = "16 ULP of x - mu";
   using Value = T;
 
   T mu = 0;

@@ -30,8 +30,9 @@ Cdf CountCdf(Real mean, Real variance, Real third, Real most,
 Real PoissonMixture(Real mean, const std::function<Real(int)>& part) {
   Real sum = 0;
   Real chance = std::exp(-mean);
-  for (int j = 0; j < mean || chance > 1e-15L; chance *= mean / ++j) {
+  for (int j = 0; j < mean || chance > 1e-15L; ++j) {
     sum += chance * part(j);
+    chance *= mean / (j + 1);
   }
   return sum;
 }

@@ -66,7 +66,8 @@ TEST(Multinomial, HasItsJointLaw) {
     ExpectJointLaw(
         Rows(Multinomial<double>{each.first, pvals}, 1 << 20, pvals.size()),
         pvals.size(), [&](const auto& row) {
-          EXPECT_EQ(std::accumulate(row.begin(), row.end(), 0), each.first);
+          EXPECT_EQ(std::accumulate(row.begin(), row.end(), int64_t{0}),
+                    each.first);
           double sum = std::lgamma(each.first + 1);
           for (size_t j = 0; j < row.size(); ++j) {
             if (row[j] != 0) {
@@ -97,7 +98,8 @@ TEST(MultivariateHypergeometric, HasItsJointLaw) {
         Rows(MultivariateHypergeometric<double>{colors, each.first}, 1 << 20,
              colors.size()),
         colors.size(), [&](const auto& row) {
-          EXPECT_EQ(std::accumulate(row.begin(), row.end(), 0), each.first);
+          EXPECT_EQ(std::accumulate(row.begin(), row.end(), int64_t{0}),
+                    each.first);
           double sum = -LogChoose(
               std::accumulate(colors.begin(), colors.end(), 0.0), each.first);
           for (size_t j = 0; j < row.size(); ++j) {
@@ -196,7 +198,7 @@ void ExpectFactored(uint32_t dim,
       const long double wanted =
           cov[factor.variable()[i] * dim + factor.variable()[k]];
       ASSERT_LE(std::abs(sum - wanted / factor.scale()[i] / factor.scale()[k]),
-                2 * (16 + dim / 4) * math::Format<T>::kEpsilon);
+                (16 + dim / 4.0) * math::Format<T>::kEpsilon);
     }
   }
 }

@@ -79,7 +79,8 @@ struct Factor {
 
   // A variance that is left below this is taken for 0.
   PHILOX_FORCE_INLINE X Noise() const {
-    return (16 + dim / 4) * math::Format<T>::kEpsilon;
+    const uint32_t ulps = 16 + dim / 4;
+    return ulps * math::Format<T>::kEpsilon;
   }
   // A correlation may be this far from what the factor gives.
   PHILOX_FORCE_INLINE X Tolerance() const {
