@@ -43,8 +43,8 @@ struct Triangular {
             "right - left must be finite");
   }
 
-  // The variate's sign chooses the end from which its size measures the mass,
-  // so both ends are finely resolved.
+  // The variate's sign chooses the end from which its size measures the mass.
+  // So a tail that falls to 0 is finely resolved at either end.
   template <typename X>
   struct Sampler {
     using Kind = Direct<WordFor<T>, variates::SignedUniform>;

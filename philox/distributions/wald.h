@@ -52,10 +52,25 @@ struct Wald {
     using Kind = Retrying<WordFor<T>, 2>;
     X mean, spread;  // The second is sqrt(mean / scale) / 2.
 
+    // A normal near 0 makes the upper tail, and a float's quantile has steps of
+    // 2^-24 there. So its series takes the mass between -z and z directly.
+    template <typename U>
+    PHILOX_FORCE_INLINE static auto SizeOfNormal(U word) {
+      const auto size = Abs(variates::TryNormal<false>(word).value);
+      if constexpr (sizeof(T) == 4) {
+        const auto mass = math::UnitOpen(~WordFor<T>{0} ^ word << 1);
+        // sqrt(pi / 2) (mass + pi mass^3 / 12).
+        return Select(mass < 0x1p-7f,
+                      mass * Fma(mass * mass, 0.32811687f, 1.2533141f), size);
+      } else {
+        return size;
+      }
+    }
+
     template <typename U>
     PHILOX_FORCE_INLINE auto Attempt(const AttemptWords<U, 2>& w) const {
       using F = typename U::Float;
-      const F y = Abs(variates::TryNormal<false>(w[0]).value) * spread;
+      const F y = SizeOfNormal(w[0]) * spread;
       const F excess = (y + Sqrt(Fma(y, y, 1))) * (y + y);  // r - 1.
       const F inverse = 1 / (excess + 1);
       const F smaller = Select(excess < 1, Fma(-excess * inverse, mean, mean),

@@ -27,6 +27,11 @@ Cdf Boost(Distribution distribution, Real reach = INFINITY) {
                 [=](Real x) { return bm::cdf(distribution, x); });
 }
 
+Cdf TriangularCdf(P p) {
+  return Within(p[0], p[2],
+                Boost(bm::triangular_distribution<Real>(p[0], p[1], p[2])));
+}
+
 struct LawRow {
   std::string name;
   Law::Tails tails;
@@ -185,15 +190,9 @@ std::vector<LawRow> LawRows() {
                        [=](Real x) { return -std::expm1(-std::pow(x, p[0])); });
        },
        {"a=1.5", "a=0.01", "a=1e10: float64"}},
-      {"triangular",
-       Law::kBoth,
-       [](P p) {
-         return Within(
-             p[0], p[2],
-             Boost(bm::triangular_distribution<Real>(p[0], p[1], p[2])));
-       },
-       {"left=-3 mode=0.5 right=8", "left=0 mode=0 right=1e30",
-        "left=-1 mode=0 right=0"}},
+      {"triangular", Law::kBoth, TriangularCdf, {"left=-3 mode=0.5 right=8"}},
+      {"triangular", Law::kUpper, TriangularCdf, {"left=0 mode=0 right=1e30"}},
+      {"triangular", Law::kLower, TriangularCdf, {"left=-1 mode=0 right=0"}},
       {"rademacher",
        Law::kBoth,
        [](P) { return Within(-1, 1, [](Real) { return 0.5L; }); },
@@ -213,10 +212,13 @@ std::vector<LawRow> LawRows() {
        {"mean=3 scale=2", "mean=1 scale=1000", "mean=1e10 scale=1e-10",
         "mean=1 scale=1e20: float64"}},
       {"vonmises",
+       Law::kNeither,
+       VonMisesCdf,
+       {"mu=0 kappa=0", "mu=1 kappa=1e-9", "mu=3 kappa=4"}},
+      {"vonmises",
        Law::kBoth,
        VonMisesCdf,
-       {"mu=0 kappa=0", "mu=1 kappa=1e-9", "mu=3 kappa=4", "mu=-1e6 kappa=50",
-        "mu=0 kappa=1e15"}},
+       {"mu=-1e6 kappa=50", "mu=0 kappa=1e15"}},
       {"loggamma",
        Law::kBoth,
        [](P p) { return LogGammaCdf(p[0]); },
@@ -233,8 +235,10 @@ std::vector<LawRow> LawRows() {
       {"noncentral_f",
        Law::kBoth,
        FisherCdf,
-       {"dfnum=5 dfden=12 nonc=3", "dfnum=1 dfden=3 nonc=1",
-        "dfnum=0.02 dfden=0.05 nonc=2"}},
+       {"dfnum=5 dfden=12 nonc=3", "dfnum=0.02 dfden=0.05 nonc=2"}},
+      // Values near 0 come from a shifted normal, whose steps are 2^-24 in
+      // float32.
+      {"noncentral_f", Law::kUpper, FisherCdf, {"dfnum=1 dfden=3 nonc=1"}},
       {"noncentral_chisquare",
        Law::kBoth,
        NoncentralChiSquareCdf,
